@@ -1,0 +1,33 @@
+"""Runs the kernel and command tests against an installed copy: lit -Dprefix=DIR tests."""
+
+import os
+import tempfile
+
+import lit.formats
+
+prefix = os.path.abspath(lit_config.params.get("prefix", "/usr/local"))
+venv = os.path.abspath(lit_config.params.get("venv", "build/venv"))
+
+config.name = "sprue"
+config.test_format = lit.formats.ShTest(execute_external=True)
+config.suffixes = [".metal", ".test"]
+config.excludes = ["Inputs"]
+config.test_source_root = os.path.dirname(os.path.abspath(__file__))
+config.test_exec_root = lit_config.params.get("output") or tempfile.mkdtemp(prefix="sprue-tests-")
+
+config.environment["SPRUE_CACHE"] = os.path.join(config.test_exec_root, "cache")
+config.environment.update({k: v for k, v in os.environ.items() if k.startswith("SPRUE_")})
+for name, folders in {
+    "PATH": [f"{prefix}/bin", "/usr/lib/llvm-22/bin"],
+    "LD_LIBRARY_PATH": [f"{prefix}/lib"],
+    "PKG_CONFIG_PATH": [f"{prefix}/lib/pkgconfig"],
+}.items():
+    config.environment[name] = os.pathsep.join([*folders, os.environ.get(name, "")]).rstrip(":")
+
+cxx = "clang++-22 -std=c++17 -Wl,--no-as-needed"
+config.substitutions += [
+    ("%cxx_metal", f"{cxx} $(pkg-config --cflags --libs sprue-metal-cpp)"),
+    ("%objcxx_metal", f"{cxx} $(pkg-config --cflags --libs sprue-objc)"),
+    ("%python", f"{venv}/bin/python"),
+    ("%root", os.path.dirname(config.test_source_root)),
+]

@@ -1,0 +1,1 @@
+sprue_add_tests(sprue_internals)
