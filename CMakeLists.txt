@@ -13,4 +13,5 @@ include(cmake/library.cmake)
 
 enable_testing()
 add_subdirectory(src/core)
+add_subdirectory(src/ir)
 add_subdirectory(tests)

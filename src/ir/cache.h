@@ -18,13 +18,15 @@ typedef struct cache_key {
 /* Safe to use from any thread. NULL is a cache that holds nothing. */
 typedef struct cache cache;
 
-/* Opens the folder that SPRUE_CACHE names, else the user's cache folder. NULL if it is off. */
+/* Opens the folder that SPRUE_CACHE names, else the user's cache folder. NULL if it is off.
+ * The folder is held to about SPRUE_CACHE_MB megabytes. */
 cache *cache_open(void);
 void cache_close(cache *store);
 
 /* Makes `key` depend on these bytes, and on where they begin and end. */
 void cache_key_add(cache_key *key, const void *bytes, size_t size);
 
+/* A zero byte that `size` does not count follows the data. */
 bool cache_load(cache *store, cache_key key, blob *out);
 void cache_save(cache *store, cache_key key, const void *bytes, size_t size);
 
