@@ -1,0 +1,60 @@
+/* The table through which the runtime drives a kind of device. Any thread may call any entry. */
+#ifndef SPRUE_CORE_BACKEND_H
+#define SPRUE_CORE_BACKEND_H
+
+#include "core/command.h"
+
+#include <sprue/resource.h>
+
+struct cache;
+struct ir_kernel;
+
+typedef struct backend_device backend_device;
+
+/* Its text lives as long as the device. */
+typedef struct backend_traits {
+    const char *name;
+    bool has_unified_memory;
+    uint32_t thread_count;
+    uint64_t memory_size;
+    uint64_t max_allocation;
+} backend_traits;
+
+typedef struct device_memory {
+    void *host;       /* NULL where the host cannot reach it */
+    uint64_t address; /* as kernels and commands see it; a multiple of 256 unless adopted */
+    uint64_t size;
+    bool is_adopted; /* the user's own memory */
+} device_memory;
+
+typedef struct backend {
+    /* The id of each of this back end's devices in turn, then NULL. */
+    const char *(*device_id)(uint32_t index);
+    sprue_status (*open)(uint32_t index, struct cache *store, backend_device **out,
+                         backend_traits *traits, sprue_error **error);
+    void (*close)(backend_device *device);
+
+    /* Zeroed, with slack on both sides that a kernel may overrun into. */
+    sprue_status (*allocate)(backend_device *device, uint64_t size, sprue_storage_mode storage,
+                             device_memory *out, sprue_error **error);
+    sprue_status (*adopt)(backend_device *device, void *host, uint64_t size, device_memory *out,
+                          sprue_error **error);
+    void (*free)(backend_device *device, const device_memory *memory);
+
+    /* A program borrows its kernel. */
+    sprue_status (*create_program)(backend_device *device, const struct ir_kernel *kernel,
+                                   backend_program **out, sprue_error **error);
+    void (*destroy_program)(backend_program *program);
+    /* Makes the code that `work` needs, unless it is there already. Does not read the words. */
+    sprue_status (*compile)(backend_program *program, const launch *work, sprue_error **error);
+    /* That code in the named format, as text from malloc. */
+    sprue_status (*list)(backend_program *program, const launch *work, const char *format,
+                         char **text, sprue_error **error);
+
+    /* Returns when the commands have finished, or at the first that fails. Calls that overlap in
+     * time come from different queues, and may run side by side. */
+    sprue_status (*run)(backend_device *device, const command *commands, size_t count,
+                        sprue_error **error);
+} backend;
+
+#endif

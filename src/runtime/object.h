@@ -1,0 +1,78 @@
+/* The first member of every object of the API, and the checks that every call makes. */
+#ifndef SPRUE_RUNTIME_OBJECT_H
+#define SPRUE_RUNTIME_OBJECT_H
+
+#include "core/error.h"
+
+#include <sprue/object.h>
+
+#include <stdatomic.h>
+
+typedef struct object_type {
+    sprue_object_kind kind;
+    size_t size;
+    /* Lets go of what the object holds, also if it was only partly set up. May be NULL. */
+    void (*destroy)(void *self);
+} object_type;
+
+typedef struct object {
+    _Atomic uint64_t references;
+    const object_type *type;
+    sprue_device *device;
+    char *label;
+    uint64_t id; /* what sprue_resource_id() gives, and what a launch's word holds */
+    struct attachment *_Atomic attachments;
+} object;
+
+/* A zeroed object with one reference, which retains `device`. NULL if there is no memory. */
+void *object_create(const object_type *type, sprue_device *device, const char *label);
+
+/* Retains an object that was found without holding a reference, unless it is already dying. */
+bool object_retain_if_alive(void *self);
+
+/* Releases an object unless that would destroy it, and so is safe under a lock. */
+bool object_release_unless_last(void *self);
+
+/* Such as "buffer". */
+const char *object_kind_name(sprue_object_kind kind);
+
+/* Fails with the rule `wrong-object` unless `self` is of that kind and belongs to `device`, which
+ * may be NULL for any. */
+sprue_status object_check(const void *self, sprue_object_kind kind, const sprue_device *device,
+                          sprue_error **error);
+
+/* How a `create` call begins: clears *out, checks `parent`, and fills `desc`, of `size` bytes, from
+ * the caller's `given`, which may be older, newer or NULL. */
+sprue_status begin_creation(const void *parent, sprue_object_kind parent_kind, const void *given,
+                            void *desc, size_t size, void *out, sprue_error **error);
+sprue_status read_descriptor(const void *given, void *desc, size_t size, sprue_error **error);
+
+/* How it ends: stores `made` in *out on success, and releases it otherwise. Returns `status`. */
+sprue_status end_creation(sprue_status status, void *made, void *out);
+
+/* Fails with SPRUE_ERROR_VALIDATION. */
+sprue_status break_rule(sprue_error **error, sprue_rule rule, const char *format, ...)
+    PRINTF_LIKE(3);
+
+/* Fails with the rule `out-of-range` unless `range` lies within `limit`. `unit` is plural, and
+ * `whole` says of what: "bytes", "the buffer". */
+sprue_status check_range(sprue_range range, uint64_t limit, const char *unit, const char *whole,
+                         sprue_error **error);
+
+/* Gives `failure` to the finding handler of the object's device, then hands it over in *error or
+ * releases it, and returns its status. All three may be NULL. Call it with no lock held. */
+sprue_status report_finding(const void *self, sprue_error *failure, sprue_error **error);
+
+/* A callback's context, and how to let go of it. */
+typedef struct callback_context {
+    void *data;
+    sprue_release_callback release;
+} callback_context;
+
+static inline void callback_context_release(callback_context context)
+{
+    if (context.release)
+        context.release(context.data);
+}
+
+#endif
