@@ -46,7 +46,6 @@ typedef struct sprue_limits {
     uint32_t max_indirect_range;        /* commands executed by one call */
     bool has_partial_groups;            /* sprue_encoder_dispatch_threads() */
     bool has_read_write_textures;
-    bool has_indirect_commands;
 } sprue_limits;
 
 /* Lives as long as the device, and grows at the end. */

@@ -36,8 +36,8 @@ typedef enum sprue_command_buffer_state {
 typedef struct sprue_command_buffer_desc {
     size_t struct_size;
     const char *label;
-    /* The caller promises to keep alive the resources that the commands use. Without this, the
-     * command buffer holds them until it has completed. */
+    /* The caller promises to keep alive what the commands use. So that a broken promise cannot
+     * crash, the command buffer holds it all the same, until its handlers have returned. */
     bool unretained_references;
     double timeout_seconds; /* for each dispatch; 0: the device's limit; negative: none */
 } sprue_command_buffer_desc;

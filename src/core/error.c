@@ -99,6 +99,27 @@ sprue_status fail_with(sprue_error **error, sprue_status status, const char *for
     return status;
 }
 
+void error_add_note(sprue_error **error, const char *format, ...)
+{
+    char *note, *text;
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vasprintf(&note, format, arguments);
+    va_end(arguments);
+    if (length < 0)
+        return;
+
+    sprue_error *plain = *error;
+    if (asprintf(&text, "%s\nnote: %s", plain->message, note) >= 0) {
+        if (store(error, plain->status, plain->rule, plain->location, text) == plain->status)
+            sprue_error_release(plain);
+        else
+            *error = plain;
+        free(text);
+    }
+    free(note);
+}
+
 sprue_status sprue_error_status(const sprue_error *error)
 {
     return error->status;

@@ -28,6 +28,9 @@ sprue_status vfail_at(sprue_error **error, sprue_status status, sprue_rule rule,
 sprue_status fail_verbatim(sprue_error **error, sprue_status status, sprue_location at,
                            const char *text);
 
+/* Replaces *error with one that has a further line, "note: what", if memory allows. */
+void error_add_note(sprue_error **error, const char *format, ...) PRINTF_LIKE(2);
+
 /* Allocates nothing. */
 sprue_status fail_out_of_memory(sprue_error **error);
 
