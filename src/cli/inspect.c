@@ -1,0 +1,164 @@
+#include "cli/commands.h"
+#include "cli/loading.h"
+#include "cli/message.h"
+#include "core/reflection_json.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { JSON_VERSION = 1 };
+
+/* A function and, if it is a kernel that was compiled, what that showed. */
+typedef struct inspected {
+    const sprue_function_info *function;
+    const sprue_kernel_info *kernel;
+    const sprue_pipeline_info *pipeline;
+} inspected;
+
+static void print_members(const sprue_type *type, int indent)
+{
+    while (type->kind == SPRUE_TYPE_ARRAY || type->kind == SPRUE_TYPE_POINTER)
+        type = type->element;
+    for (uint32_t i = 0; i < type->member_count; i++) {
+        const sprue_member *member = type->members[i];
+        printf("%*s+%-5" PRIu64 " %s %s", indent, "", member->offset, member->type->name,
+               member->name);
+        if (member->bit_count)
+            printf(", %u bits from bit %u\n", member->bit_count, member->bit_offset);
+        else
+            printf(", %" PRIu64 " bytes\n", member->type->size);
+        print_members(member->type, indent + 4);
+    }
+}
+
+static void print_argument(const sprue_argument *argument)
+{
+    const sprue_type *type = argument->type;
+    printf("  %s(", argument_kind_name(argument->kind));
+    if (argument->slot == UINT32_MAX)
+        printf("by function constant) ");
+    else
+        printf("%u) ", argument->slot);
+
+    if (argument->kind == SPRUE_ARGUMENT_TEXTURE || argument->kind == SPRUE_ARGUMENT_SAMPLER) {
+        printf("%s %s", type->name, argument->name);
+        if (argument->slot_count > 1)
+            printf("[%u]", argument->slot_count);
+        putchar('\n');
+        return;
+    }
+    const char *space = argument->kind == SPRUE_ARGUMENT_THREADGROUP ? "threadgroup"
+                        : argument->is_constant                      ? "constant"
+                        : argument->access == SPRUE_ACCESS_READ      ? "device const"
+                                                                     : "device";
+    printf("%s %s %c%s", space, type->name, argument->is_reference ? '&' : '*', argument->name);
+    if (type->size)
+        printf(", %" PRIu64 " bytes aligned to %" PRIu64, type->size, type->alignment);
+    putchar('\n');
+    print_members(type, 6);
+}
+
+static void print_constant(const sprue_constant_info *constant, const char *indent)
+{
+    printf("%sfunction_constant(%u) %s %s\n", indent, constant->index, constant->type->name,
+           constant->name);
+}
+
+static void print_function(inspected found)
+{
+    sprue_location at = found.function->location;
+    printf("%s %s", stage_name(found.function->stage), found.function->name);
+    if (at.file)
+        printf(" (%s:%u)", at.file, at.line);
+    putchar('\n');
+    if (!found.pipeline)
+        return;
+    for (uint32_t i = 0; i < found.kernel->argument_count; i++)
+        print_argument(found.kernel->arguments[i]);
+    for (uint32_t i = 0; i < found.kernel->constant_count; i++)
+        print_constant(found.kernel->constants[i], "  ");
+    printf("  threadgroup memory: %u bytes\n", found.pipeline->group_memory);
+    printf("  threads in a threadgroup: at most %u\n", found.pipeline->max_threads);
+}
+
+static void check_json(int result)
+{
+    checked(result == 0 ? &result : NULL);
+}
+
+static void add_function(json_t *document, inspected found)
+{
+    json_t *entry = checked(function_info_to_json(found.function));
+    if (found.pipeline) {
+        check_json(json_object_update_new(entry, kernel_info_to_json(found.kernel)));
+        check_json(json_object_update_new(
+            entry, json_pack("{sI sI}", "group_memory", (json_int_t)found.pipeline->group_memory,
+                             "max_threads", (json_int_t)found.pipeline->max_threads)));
+    }
+    const char *list = found.function->stage == SPRUE_STAGE_KERNEL ? "kernels" : "other_functions";
+    check_json(json_array_append_new(json_object_get(document, list), entry));
+}
+
+/* Adds to `document`, or prints if that is NULL. */
+static bool inspect_function(const options *given, sprue_library *library, constant_list constants,
+                             const sprue_function_info *info, json_t *document)
+{
+    inspected found = {info};
+    bool wants_details = info->stage == SPRUE_STAGE_KERNEL && !given->wants_names_only;
+    sprue_function *function = wants_details ? make_function(library, info->name, constants) : NULL;
+    sprue_pipeline *pipeline = function ? make_pipeline(function) : NULL;
+    sprue_error *error;
+    if (pipeline &&
+        (sprue_function_reflect(function, &found.kernel, &error) == SPRUE_OK || report(error)))
+        found.pipeline = sprue_pipeline_get_info(pipeline);
+    if (document)
+        add_function(document, found);
+    else
+        print_function(found);
+    sprue_release(pipeline);
+    sprue_release(function);
+    return !wants_details || found.pipeline;
+}
+
+static bool inspect_library(const options *given, sprue_library *library, json_t *document)
+{
+    constant_list constants;
+    if ((given->kernel && !choose_kernel(library, given->files.items[0], given->kernel)) ||
+        !read_constants(given, library, true, &constants))
+        return false;
+
+    const sprue_constant_info *constant;
+    for (uint32_t i = 0; (constant = sprue_library_constant_info(library, i)); i++) {
+        if (document)
+            check_json(json_array_append_new(json_object_get(document, "constants"),
+                                             constant_info_to_json(constant)));
+        else if (!given->kernel)
+            print_constant(constant, "");
+    }
+    bool succeeded = true;
+    const sprue_function_info *function;
+    for (uint32_t i = 0; (function = sprue_library_function_info(library, i)); i++)
+        if (!given->kernel || strcmp(function->name, given->kernel) == 0)
+            succeeded &= inspect_function(given, library, constants, function, document);
+    if (document) {
+        json_dumpf(document, stdout, JSON_INDENT(2));
+        putchar('\n');
+    }
+    return succeeded;
+}
+
+exit_status inspect_command(const options *given)
+{
+    sprue_device *device = open_device(given, given->device);
+    sprue_library *library = device ? open_library(given, device, given->files) : NULL;
+    json_t *document = !given->wants_json
+                           ? NULL
+                           : checked(json_pack("{si s[] s[] s[]}", "version", JSON_VERSION,
+                                               "kernels", "other_functions", "constants"));
+    bool succeeded = library && inspect_library(given, library, document);
+    json_decref(document);
+    sprue_release(library);
+    sprue_release(device);
+    return succeeded ? EXIT_ALL_WELL : EXIT_NOTHING_RAN;
+}
