@@ -1,7 +1,7 @@
 /* Textures, their views, and copying to and from them.
  *
  * A texture is a resource: see resource.h for its storage mode and for the id that stands for it in
- * an argument buffer. A new texture is filled with zero bytes. */
+ * an argument buffer. A new texture outside any heap or buffer is filled with zero bytes. */
 #ifndef SPRUE_TEXTURE_H
 #define SPRUE_TEXTURE_H
 
@@ -60,9 +60,12 @@ typedef struct sprue_texture_desc {
 sprue_status sprue_texture_create(sprue_device *device, const sprue_texture_desc *desc,
                                   sprue_texture **out, sprue_error **error);
 
-/* The bytes that the texels of such a texture take, in a heap or elsewhere. */
-sprue_status sprue_texture_measure(const sprue_texture_desc *desc, uint64_t *bytes,
-                                   sprue_error **error);
+/* What such a texture takes in a heap. */
+sprue_status sprue_texture_measure(const sprue_device *device, const sprue_texture_desc *desc,
+                                   uint64_t *bytes, sprue_error **error);
+
+/* Such as "texture2d_array"; NULL if there is no such type. */
+const char *sprue_texture_type_name(sprue_texture_type type);
 
 /* The levels of a full chain, from `size` down to one texel. */
 uint32_t sprue_texture_max_levels(sprue_size size);
