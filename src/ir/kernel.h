@@ -49,4 +49,7 @@ typedef struct ir_kernel {
 sprue_status ir_kernel_prepare(const ir_request *request, ir_kernel **out, sprue_error **error);
 void ir_kernel_free(ir_kernel *kernel);
 
+/* The index of the argument that a word of a launch belongs to. */
+uint32_t ir_argument_of_word(const sprue_kernel_info *info, uint32_t word);
+
 #endif

@@ -1,0 +1,39 @@
+/* Which memory a pointer leads to. */
+#ifndef SPRUE_IR_MEMORY_SPACE_H
+#define SPRUE_IR_MEMORY_SPACE_H
+
+#include <llvm-c/Core.h>
+#include <stdbool.h>
+
+enum { ADDRESS_SPACE_DEVICE = 1, ADDRESS_SPACE_THREADGROUP = 3, ADDRESS_SPACE_CONSTANT = 4 };
+
+/* A set of these bits: a pointer of unknown origin has them all. */
+typedef enum memory_spaces {
+    MEMORY_PRIVATE = 1,
+    MEMORY_THREADGROUP = 2,
+    MEMORY_DEVICE = 4,
+    MEMORY_CONSTANT = 8,
+    MEMORY_ANY = 15
+} memory_spaces;
+
+/* Whether `value` is its first operand moved or cast, as an instruction or as a constant. */
+bool memory_is_step(LLVMValueRef value);
+
+/* What is left of `pointer` without its offsets and casts. */
+LLVMValueRef memory_object(LLVMValueRef pointer);
+
+unsigned memory_spaces_of(LLVMValueRef pointer);
+
+/* The pointer through which a load, a store or an atomic goes; NULL for other values. */
+LLVMValueRef memory_pointer(LLVMValueRef instruction);
+
+/* The type that it reads or writes. */
+LLVMTypeRef memory_access_type(LLVMValueRef instruction);
+
+/* Whether it is volatile or atomic, so that another thread may be watching. */
+bool memory_is_shared_access(LLVMValueRef instruction);
+
+/* Whether it reads something that a thread could be waiting for another to change. */
+bool memory_is_watching(LLVMValueRef instruction);
+
+#endif

@@ -1,0 +1,165 @@
+/* Keeps each SIMD-group function in the loop that the source puts it in.
+ *
+ * Lanes that leave a loop wait for each other at its exit. In `if (mine) { simd_sum(x); break; }`
+ * the sum belongs to one turn, but control flow alone shows it to be past the exit. So such a block
+ * gets an edge back into its loop that is never taken. LLVM would make more such blocks by
+ * threading jumps through the joins that follow a lane operation, so those get a marker that may
+ * not be copied.
+ *
+ * Needs:  the front end's own control flow, with variables still in memory. */
+#include "ir/builtins.h"
+#include "ir/edit.h"
+#include "ir/flow.h"
+#include "ir/passes.h"
+
+#include <llvm-c/DebugInfo.h>
+
+/* The built-ins that work across lanes, and every function that reaches one. */
+static ir_map find_convergent_functions(ir_context *ir)
+{
+    ir_map found = {0};
+    ir_list work = {0};
+    FOR_EACH_FUNCTION (function, ir->module) {
+        if (builtin_is_convergent(builtin_of_function(function))) {
+            ir_map_put(ir, &found, function, function);
+            ir_list_add(ir, &work, function);
+        }
+    }
+    while (work.count) {
+        FOR_EACH_USE (use, work.items[--work.count]) {
+            if (!LLVMIsACallInst(LLVMGetUser(use)))
+                continue;
+            LLVMValueRef caller =
+                LLVMGetBasicBlockParent(LLVMGetInstructionParent(LLVMGetUser(use)));
+            if (!ir_map_get(&found, caller)) {
+                ir_map_put(ir, &found, caller, caller);
+                ir_list_add(ir, &work, caller);
+            }
+        }
+    }
+    return found;
+}
+
+static LLVMValueRef find_convergent_call(LLVMBasicBlockRef block, const ir_map *convergent)
+{
+    FOR_EACH_INSTRUCTION (instruction, block) {
+        LLVMValueRef callee = ir_callee(instruction);
+        if (callee && ir_map_get(convergent, callee))
+            return instruction;
+    }
+    return NULL;
+}
+
+static bool comes_before(LLVMMetadataRef a, LLVMMetadataRef b)
+{
+    unsigned line_a = LLVMDILocationGetLine(a), line_b = LLVMDILocationGetLine(b);
+    return line_a != line_b ? line_a < line_b
+                            : LLVMDILocationGetColumn(a) < LLVMDILocationGetColumn(b);
+}
+
+/* Clang puts a loop's first and last place on its back edges. */
+static bool is_written_within(ir_context *ir, LLVMValueRef call, LLVMValueRef back_edge)
+{
+    LLVMValueRef loop = LLVMGetMetadata(back_edge, ir_metadata_kind(ir, "llvm.loop"));
+    LLVMMetadataRef place = LLVMInstructionGetDebugLoc(call);
+    if (!place || !loop || LLVMGetNumOperands(loop) < 3)
+        return false;
+    LLVMMetadataRef first = LLVMValueAsMetadata(LLVMGetOperand(loop, 1));
+    LLVMMetadataRef last = LLVMValueAsMetadata(LLVMGetOperand(loop, 2));
+    return LLVMGetMetadataKind(first) == LLVMDILocationMetadataKind &&
+           LLVMGetMetadataKind(last) == LLVMDILocationMetadataKind && comes_before(first, place) &&
+           comes_before(place, last);
+}
+
+/* Places say nothing inside a macro; there, a back edge further down the function does. */
+static bool source_loop_holds(ir_context *ir, const flow *graph, uint32_t header, LLVMValueRef call)
+{
+    const flow_node *node = &graph->nodes[header];
+    for (uint32_t i = 0; i < node->predecessor_count; i++) {
+        if (!flow_loop_holds(graph, header, node->predecessors[i]))
+            continue;
+        LLVMBasicBlockRef latch = graph->nodes[node->predecessors[i]].block;
+        if (is_written_within(ir, call, LLVMGetBasicBlockTerminator(latch)))
+            return true;
+        for (LLVMBasicBlockRef block = latch; block && block != node->block;
+             block = LLVMGetPreviousBasicBlock(block))
+            if (block == LLVMGetInstructionParent(call))
+                return true;
+    }
+    return false;
+}
+
+/* The innermost loop that holds `call` in the source but not in the graph, or NO_NODE. */
+static uint32_t find_left_loop(ir_context *ir, const flow *graph, LLVMValueRef call)
+{
+    uint32_t node = flow_node_of(graph, call);
+    for (uint32_t above = graph->nodes[node].dominator; above != NO_NODE;
+         above = graph->nodes[above].dominator) {
+        if (flow_is_header(graph, above) && !flow_loop_holds(graph, above, node) &&
+            !LLVMIsAPHINode(LLVMGetFirstInstruction(graph->nodes[above].block)) &&
+            source_loop_holds(ir, graph, above, call))
+            return above;
+    }
+    return NO_NODE;
+}
+
+static void add_false_back_edges(ir_context *ir, LLVMValueRef function, const ir_map *convergent)
+{
+    flow graph = flow_analyse(ir, function);
+    uint32_t *loops = IR_NEW(ir, uint32_t, graph.count);
+    LLVMBasicBlockRef *starts = IR_NEW(ir, LLVMBasicBlockRef, graph.count);
+    for (uint32_t n = 0; n < graph.count; n++) {
+        LLVMValueRef call = find_convergent_call(graph.nodes[n].block, convergent);
+        loops[n] = call ? find_left_loop(ir, &graph, call) : NO_NODE;
+    }
+    for (uint32_t n = 0; n < graph.count; n++) {
+        LLVMBasicBlockRef block = starts[n] = graph.nodes[n].block;
+        if (loops[n] == NO_NODE)
+            continue;
+        starts[n] = ir_split_before(ir, LLVMGetBasicBlockTerminator(block));
+        LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(starts[n]));
+        LLVMPositionBuilderAtEnd(ir->builder, starts[n]);
+        LLVMValueRef never = builtin_call(ir, BUILTIN_NEVER, ir->i1, NULL);
+        LLVMBuildCondBr(ir->builder, never, starts[loops[n]], block);
+    }
+}
+
+/* Whether only some of the ways into `join` pass a node that `is_pinned`. */
+static bool joins_pinned_path(const flow *graph, uint32_t join, const bool *is_pinned)
+{
+    const flow_node *node = &graph->nodes[join];
+    if (node->predecessor_count < (flow_is_header(graph, join) ? 3 : 2))
+        return false;
+    for (uint32_t i = 0; i < node->predecessor_count; i++)
+        for (uint32_t at = node->predecessors[i]; at != node->dominator;
+             at = graph->nodes[at].dominator)
+            if (is_pinned[at])
+                return true;
+    return false;
+}
+
+static void mark_joins(ir_context *ir, LLVMValueRef function, const ir_map *convergent)
+{
+    flow graph = flow_analyse(ir, function);
+    bool *is_pinned = IR_NEW(ir, bool, graph.count);
+    for (uint32_t n = 0; n < graph.count; n++)
+        is_pinned[n] = find_convergent_call(graph.nodes[n].block, convergent) != NULL;
+    for (uint32_t n = 0; n < graph.count; n++) {
+        if (!joins_pinned_path(&graph, n, is_pinned))
+            continue;
+        is_pinned[n] = true;
+        ir_insert_before(ir, ir_first_after_phis(graph.nodes[n].block));
+        builtin_call(ir, BUILTIN_RECONVERGE, LLVMVoidTypeInContext(ir->llvm), NULL);
+    }
+}
+
+void ir_pin_reconvergence(ir_context *ir)
+{
+    ir_map convergent = find_convergent_functions(ir);
+    FOR_EACH_FUNCTION (function, ir->module) {
+        if (LLVMCountBasicBlocks(function) > 1 && ir_map_get(&convergent, function)) {
+            add_false_back_edges(ir, function, &convergent);
+            mark_joins(ir, function, &convergent);
+        }
+    }
+}
