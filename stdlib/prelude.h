@@ -21,6 +21,20 @@
 #include "core/type_names.h"
 
 // Functions
+#include "functions/apple_builtins.h"
+#include "functions/atomic.h"
+#include "functions/barriers.h"
+#include "functions/common.h"
+#include "functions/constants.h"
+#include "functions/curves.h"
+#include "functions/geometric.h"
+#include "functions/integer.h"
+#include "functions/logging.h"
+#include "functions/math.h"
+#include "functions/pack.h"
+#include "functions/relational.h"
+#include "functions/simdgroup.h"
+#include "functions/simdgroup_matrix.h"
 
 // Textures and samplers
 
