@@ -1,0 +1,277 @@
+// Sampling: choosing levels, addressing and filtering.
+//
+// A filter is a nest of short loops, one for each axis, around a single load and decode. A kernel
+// may take dozens of samples, so that keeps its code small while the format is still unknown.
+// Texel indices stay floats until the load: they are whole, and wrap without a division.
+#pragma once
+
+namespace metal::__texture
+{
+
+// What a call asks for.
+struct request {
+    descriptor texture;
+    ulong sampler;
+    point at;
+    uint slice; // of a cube, its first
+    uint face;
+    point offset;    // texels
+    float reference; // for a comparison
+};
+
+// Turns the request's direction into a face and a point on it.
+inline void aim_at_face(request &r)
+{
+    r.face = face_towards(r.at);
+    r.slice *= CUBE_FACES;
+    point p = into_face(r.face, r.at);
+    r.at = {0.5f * (p.x / p.z) + 0.5f, 0.5f * (p.y / p.z) + 0.5f};
+}
+
+// One texel of a filter, as its coordinates become known.
+struct tap {
+    point index;
+    bool is_outside; // of an axis that clamps to zero or to the border
+    bool is_border;
+};
+
+inline uint filter_field(ulong sampler, uint at)
+{
+    return field(sampler, at, SAMPLER_FILTER_BITS);
+}
+
+inline float size_of(descriptor texture, uint level, uint axis)
+{
+    return int(texture->levels[level].extent[axis]);
+}
+
+// A coordinate in texels.
+inline float scale(const request &r, uint level, uint axis)
+{
+    bool counts_texels = field(r.sampler, SAMPLER_PIXEL_COORDINATES_AT, 1);
+    return limit(r.at[axis] * (counts_texels ? 1.0f : size_of(r.texture, level, axis)), -0x1p22f,
+                 0x1p22f);
+}
+
+// GPUs round coordinates to 1/256 of a texel, and kernels rely on it: x / width and
+// (x + 0.5) / width must give exactly texel x. Forgiving a float's rounding errors, and no more,
+// does that and keeps full precision elsewhere.
+inline float snap(float texels)
+{
+    float nearest = __math::rint(2.0f * texels) * 0.5f;
+    float tolerance = __math::at_most(__math::fabs(texels) * 0x1p-22f, 0x1p-9f);
+    return __math::fabs(texels - nearest) <= tolerance ? nearest : texels;
+}
+
+// The texels that a filter covers along one axis.
+struct span {
+    float first;
+    float fraction; // of the way between the two middle ones
+};
+
+inline span span_of(const request &r, uint level, uint axis, filter kind)
+{
+    float centred = snap(scale(r, level, axis)) - (kind == filter::nearest ? 0.0f : 0.5f);
+    float whole = __math::floor(centred);
+    float offset = r.offset[axis];
+    return {whole + (kind == filter::bicubic ? offset - 1.0f : offset), centred - whole};
+}
+
+inline uint tap_count(filter kind)
+{
+    return 1u << uint(kind);
+}
+
+inline float tap_weight(filter kind, uint k, float fraction)
+{
+    if (kind == filter::nearest)
+        return 1.0f;
+    if (kind == filter::linear)
+        return k ? fraction : 1.0f - fraction;
+    // Catmull-Rom, which is symmetric: the inner pair of taps, then the outer pair.
+    float t = k < 2 ? fraction : 1.0f - fraction;
+    return k == 1 | k == 2 ? (1.5f * t - 2.5f) * t * t + 1.0f : -0.5f * t * (1.0f - t) * (1.0f - t);
+}
+
+inline void apply_address(const request &r, uint level, uint axis, float index, tap &t)
+{
+    address mode = address(
+        field(r.sampler, SAMPLER_ADDRESS_AT + axis * SAMPLER_ADDRESS_BITS, SAMPLER_ADDRESS_BITS));
+    float size = size_of(r.texture, level, axis);
+    if (mode == address::repeat | mode == address::mirrored_repeat) {
+        float period = mode == address::repeat ? size : 2.0f * size;
+        index -= period * __math::floor((index + 0.5f) * (1.0f / period));
+        if (mode == address::mirrored_repeat)
+            index = __math::at_most(index, period - 1.0f - index);
+    } else if (mode == address::mirrored_clamp_to_edge) {
+        index = __math::at_least(index, -1.0f - index);
+    }
+    float clamped = limit(index, 0.0f, size - 1.0f);
+    t.is_outside |= mode >= address::clamp_to_zero & clamped != index;
+    t.is_border |= mode == address::clamp_to_border & clamped != index;
+    t.index[axis] = clamped;
+}
+
+inline float compare(const request &r, float texel)
+{
+    uint accepted = field(r.sampler, SAMPLER_COMPARE_AT, SAMPLER_COMPARE_BITS);
+    float value = encoding_of(r.texture->format) == TEXEL_UNORM ? limit(r.reference, 0.0f, 1.0f)
+                                                                : r.reference;
+    bool passes = value < texel    ? accepted & uint(compare_func::less)
+                  : value == texel ? accepted & uint(compare_func::equal)
+                  : value > texel  ? accepted & uint(compare_func::greater)
+                                   : accepted == uint(compare_func::not_equal) |
+                                         accepted == uint(compare_func::always);
+    return passes;
+}
+
+inline void accumulate(rgba<float> &sum, float weight, rgba<float> x)
+{
+    sum = {__math::fma(weight, x.r, sum.r), __math::fma(weight, x.g, sum.g),
+           __math::fma(weight, x.b, sum.b), __math::fma(weight, x.a, sum.a)};
+}
+
+constexpr rgba<float> empty_sum()
+{
+    return {-0.0f, -0.0f, -0.0f, -0.0f};
+}
+
+template <class Wide, int Axes, bool IsCube, bool Compares> struct sampling {
+    static void move_to(const request &r, uint level, uint axis, float index, tap &t)
+    {
+        if constexpr (IsCube)
+            t.index[axis] = index;
+        else
+            apply_address(r, level, axis, index, t);
+    }
+
+    static rgba<Wide> fetch(const request &r, uint level, filter kind, tap t)
+    {
+        uint image = Axes == 3 ? round_to_int(t.index.z) : r.slice;
+        if constexpr (IsCube) {
+            float size = size_of(r.texture, level, 0);
+            image += kind == filter::nearest ? r.face
+                                             : fold_over_edge(r.face, size, t.index.x, t.index.y);
+            t.index.x = limit(t.index.x, 0.0f, size - 1.0f);
+            t.index.y = limit(t.index.y, 0.0f, size - 1.0f);
+        }
+        place at = {uint(round_to_int(t.index.x)), uint(round_to_int(t.index.y)), image, level};
+        rgba<Wide> texel =
+            load_texel<Wide>(r.texture, {locate(r.texture, at).bytes, !t.is_outside});
+
+        border_color border =
+            border_color(field(r.sampler, SAMPLER_BORDER_AT, SAMPLER_BORDER_BITS));
+        Wide shade = border == border_color::opaque_white;
+        if (t.is_border)
+            texel = {shade, shade, shade, Wide(border != border_color::transparent_black)};
+        if constexpr (Compares)
+            texel.r = compare(r, texel.r);
+        return texel;
+    }
+
+    // Filters along the first Count axes. A tap with no weight is not read, so that an infinity
+    // next to a texel does not spoil it.
+    template <int Count>
+    static rgba<Wide> blend(const request &r, uint level, filter kind, const span *spans, tap t)
+    {
+        if constexpr (Count == 0) {
+            return fetch(r, level, kind, t);
+        } else if constexpr (__is_integral(Wide)) {
+            move_to(r, level, Count - 1, spans[Count - 1].first, t);
+            return blend<Count - 1>(r, level, kind, spans, t);
+        } else {
+            rgba<float> sum = empty_sum();
+            uint k = 0;
+            do {
+                float weight = tap_weight(kind, k, spans[Count - 1].fraction);
+                if (weight != 0.0f) {
+                    tap next = t;
+                    move_to(r, level, Count - 1, spans[Count - 1].first + int(k), next);
+                    accumulate(sum, weight, blend<Count - 1>(r, level, kind, spans, next));
+                }
+            } while (++k < tap_count(kind));
+            return sum;
+        }
+    }
+
+    static rgba<Wide> in_level(const request &r, uint level, filter kind)
+    {
+        span spans[3] = {span_of(r, level, 0, kind)};
+        if constexpr (Axes > 1)
+            spans[1] = span_of(r, level, 1, kind);
+        if constexpr (Axes > 2)
+            spans[2] = span_of(r, level, 2, kind);
+        return blend<Axes>(r, level, kind, spans, {});
+    }
+
+    static rgba<Wide> sample(const request &r, float lod)
+    {
+        float lowest = field(r.sampler, SAMPLER_LOD_MIN_AT, SAMPLER_LOD_BITS);
+        float highest = LOD_LIMIT - field(r.sampler, SAMPLER_LOD_HEADROOM_AT, SAMPLER_LOD_BITS);
+        lod = limit(lod, lowest / LOD_STEPS, highest / LOD_STEPS);
+        filter kind = filter(lod > 0.0f ? filter_field(r.sampler, SAMPLER_MIN_FILTER_AT)
+                                        : filter_field(r.sampler, SAMPLER_MAG_FILTER_AT));
+
+        mip_filter mips = mip_filter(filter_field(r.sampler, SAMPLER_MIP_FILTER_AT));
+        bool blends_levels = mips == mip_filter::linear & !__is_integral(Wide);
+        lod =
+            mips == mip_filter::none ? 0.0f : __math::at_most(lod, int(r.texture->level_count - 1));
+        float first = blends_levels ? __math::floor(lod) : __math::ceil(lod - 0.5f);
+        if constexpr (__is_integral(Wide)) {
+            return in_level(r, round_to_int(first), filter::nearest);
+        } else {
+            filter across = blends_levels ? filter::linear : filter::nearest;
+            rgba<float> sum = empty_sum();
+            uint k = 0;
+            do {
+                float weight = tap_weight(across, k, lod - first);
+                if (weight != 0.0f)
+                    accumulate(sum, weight, in_level(r, round_to_int(first) + k, kind));
+            } while (++k < tap_count(across));
+            return sum;
+        }
+    }
+
+    // One channel of the four texels of a linear filter, counter-clockwise from the lower left.
+    static rgba<Wide> gather(const request &r, uint channel)
+    {
+        span x = span_of(r, 0, 0, filter::linear), y = span_of(r, 0, 1, filter::linear);
+        rgba<Wide> corners = {};
+        for (uint k = 0; k < 4; k++) {
+            tap t = {};
+            move_to(r, 0, 0, x.first + (k == 1 | k == 2), t);
+            move_to(r, 0, 1, y.first + (k < 2), t);
+            rgba<Wide> texel = fetch(r, 0, filter::linear, t);
+            Wide value = channel == 0   ? texel.r
+                         : channel == 1 ? texel.g
+                         : channel == 2 ? texel.b
+                                        : texel.a;
+            corners = {corners.g, corners.b, corners.a, value};
+        }
+        return corners;
+    }
+};
+
+// The square of how many texels of level 0 a derivative of the coordinates crosses.
+inline float squared_reach(descriptor texture, point d)
+{
+    float x = d.x * size_of(texture, 0, 0), y = d.y * size_of(texture, 0, 1),
+          z = d.z * size_of(texture, 0, 2);
+    return x * x + y * y + z * z;
+}
+
+inline float lod_of_gradients(descriptor texture, point dx, point dy)
+{
+    return 0.5f *
+           __math::log2(__math::fmax(squared_reach(texture, dx), squared_reach(texture, dy)));
+}
+
+// From the derivative of a direction to that of the point where it meets its face.
+inline point gradient_on_face(point direction, point gradient)
+{
+    uint face = face_towards(direction);
+    point p = into_face(face, direction), d = into_face(face, gradient);
+    return {0.5f * (d.x - p.x / p.z * d.z) / p.z, 0.5f * (d.y - p.y / p.z * d.z) / p.z};
+}
+
+} // namespace metal::__texture
