@@ -64,8 +64,7 @@ static bool create_value(const bindings *all, value *self, sprue_argument_kind k
         return group_value_create(self);
     if (self->seen_as)
         return complain("'%s' is no buffer, so it takes no :TYPE", self->typed.name);
-    return complain("'%s': a %s cannot be given on the command line", self->typed.name,
-                    self->type->name);
+    return kind == SPRUE_ARGUMENT_TEXTURE ? texture_value_create(self) : sampler_value_create(self);
 }
 
 static bool assign_slot(bindings *all, const assignment *given, root slot)
@@ -180,18 +179,12 @@ static void encode_slot(const value *bound, sprue_encoder *encoder)
 {
     uint32_t slot = bound->argument->slot + bound->slot_index;
     switch (bound->argument->kind) {
-    case SPRUE_ARGUMENT_BUFFER:
-        sprue_encoder_set_buffer(encoder, slot, bound->object, 0);
-        break;
+    case SPRUE_ARGUMENT_BUFFER: sprue_encoder_set_buffer(encoder, slot, bound->object, 0); break;
     case SPRUE_ARGUMENT_THREADGROUP:
         sprue_encoder_set_group_memory(encoder, slot, bound->group_length);
         break;
-    case SPRUE_ARGUMENT_TEXTURE:
-        sprue_encoder_set_texture(encoder, slot, bound->object);
-        break;
-    case SPRUE_ARGUMENT_SAMPLER:
-        sprue_encoder_set_sampler(encoder, slot, bound->object);
-        break;
+    case SPRUE_ARGUMENT_TEXTURE: sprue_encoder_set_texture(encoder, slot, bound->object); break;
+    case SPRUE_ARGUMENT_SAMPLER: sprue_encoder_set_sampler(encoder, slot, bound->object); break;
     }
 }
 

@@ -39,6 +39,8 @@ const char run_help[] =
     "  uninit:N                 the length of a threadgroup argument\n"
     "  zeros:WxH[xD][:FORMAT]   a texture; also iota, random and fill:WxH:V[:FORMAT]\n"
     "  a.npy  a.bin  a.png      a file\n"
+    "  a.png[:FORMAT][:mips]    any texture takes these options; a.bin needs :WxH[xD] too\n"
+    "  linear,repeat  default   a sampler, with MSL's options: also mip_filter::linear\n"
     "  @OTHER                   the very buffer or texture that another argument has\n"
     "\n"
     "options:\n"

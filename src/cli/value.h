@@ -44,6 +44,8 @@ struct value {
 /* The create functions. That of a buffer clears `type` if its elements are not of that type. */
 bool buffer_value_create(value *self);
 bool group_value_create(value *self);
+bool texture_value_create(value *self);
+bool sampler_value_create(value *self);
 
 /* In place of a create function: sees another value's buffer as elements of its own type. */
 void buffer_value_share(value *self, sprue_buffer *buffer);
