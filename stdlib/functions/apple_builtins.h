@@ -17,13 +17,13 @@
 #define __UNARY(name) __MATH_BUILTIN(name, (a), T a)
 #define __BINARY(name) __MATH_BUILTIN(name, (a, b), T a, T b)
 #define __TERNARY(name) __MATH_BUILTIN(name, (a, b, c), T a, T b, T c)
-__FOR_EACH_PLAIN_MATH(__UNARY, __BINARY, __TERNARY)
-__FOR_EACH_MATH_WITH_MODES(__UNARY, __BINARY)
-__UNARY(fract)
-__BINARY(nextafter)
-__TERNARY(fma)
-__MATH_BUILTIN(frexp, (a, *exponent), T a, metal::__with_lanes<T, int> *exponent)
-__MATH_BUILTIN(ldexp, (a, exponent), T a, metal::__with_lanes<T, int> exponent)
+__FOR_EACH_PLAIN_MATH(__UNARY, __BINARY, __TERNARY);
+__FOR_EACH_MATH_WITH_MODES(__UNARY, __BINARY);
+__UNARY(fract);
+__BINARY(nextafter);
+__TERNARY(fma);
+__MATH_BUILTIN(frexp, (a, *exponent), T a, metal::__with_lanes<T, int> *exponent);
+__MATH_BUILTIN(ldexp, (a, exponent), T a, metal::__with_lanes<T, int> exponent);
 #undef __UNARY
 #undef __BINARY
 #undef __TERNARY
@@ -35,27 +35,27 @@ __MATH_BUILTIN(ldexp, (a, exponent), T a, metal::__with_lanes<T, int> exponent)
     {                                                                                              \
         return metal::simd_##name<T>(data, others...);                                             \
     }
-__SIMD_BUILTIN(and)
-__SIMD_BUILTIN(broadcast)
-__SIMD_BUILTIN(broadcast_first)
-__SIMD_BUILTIN(max)
-__SIMD_BUILTIN(min)
-__SIMD_BUILTIN(or)
-__SIMD_BUILTIN(prefix_exclusive_product)
-__SIMD_BUILTIN(prefix_exclusive_sum)
-__SIMD_BUILTIN(prefix_inclusive_product)
-__SIMD_BUILTIN(prefix_inclusive_sum)
-__SIMD_BUILTIN(product)
-__SIMD_BUILTIN(shuffle)
-__SIMD_BUILTIN(shuffle_and_fill_down)
-__SIMD_BUILTIN(shuffle_and_fill_up)
-__SIMD_BUILTIN(shuffle_down)
-__SIMD_BUILTIN(shuffle_rotate_down)
-__SIMD_BUILTIN(shuffle_rotate_up)
-__SIMD_BUILTIN(shuffle_up)
-__SIMD_BUILTIN(shuffle_xor)
-__SIMD_BUILTIN(sum)
-__SIMD_BUILTIN(xor)
+__SIMD_BUILTIN(and);
+__SIMD_BUILTIN(broadcast);
+__SIMD_BUILTIN(broadcast_first);
+__SIMD_BUILTIN(max);
+__SIMD_BUILTIN(min);
+__SIMD_BUILTIN(or);
+__SIMD_BUILTIN(prefix_exclusive_product);
+__SIMD_BUILTIN(prefix_exclusive_sum);
+__SIMD_BUILTIN(prefix_inclusive_product);
+__SIMD_BUILTIN(prefix_inclusive_sum);
+__SIMD_BUILTIN(product);
+__SIMD_BUILTIN(shuffle);
+__SIMD_BUILTIN(shuffle_and_fill_down);
+__SIMD_BUILTIN(shuffle_and_fill_up);
+__SIMD_BUILTIN(shuffle_down);
+__SIMD_BUILTIN(shuffle_rotate_down);
+__SIMD_BUILTIN(shuffle_rotate_up);
+__SIMD_BUILTIN(shuffle_up);
+__SIMD_BUILTIN(shuffle_xor);
+__SIMD_BUILTIN(sum);
+__SIMD_BUILTIN(xor);
 #undef __SIMD_BUILTIN
 
 // The argument only gives the type.

@@ -66,13 +66,13 @@ bool atomic_compare_exchange_weak_explicit(A *object, __held<A> *expected, __hel
         __ONLY_FOR(__VA_ARGS__);                                                                   \
         return __atomic_fetch_##operation(&object->__value, operand, __ATOMIC_RELAXED);            \
     }
-__FETCH(add, int, uint, float)
-__FETCH(sub, int, uint, float)
-__FETCH(and, int, uint)
-__FETCH(or, int, uint)
-__FETCH(xor, int, uint)
-__FETCH(max, int, uint)
-__FETCH(min, int, uint)
+__FETCH(add, int, uint, float);
+__FETCH(sub, int, uint, float);
+__FETCH(and, int, uint);
+__FETCH(or, int, uint);
+__FETCH(xor, int, uint);
+__FETCH(max, int, uint);
+__FETCH(min, int, uint);
 #undef __FETCH
 
 template <class A> void atomic_max_explicit(A *object, __held<A> operand, memory_order)
@@ -107,15 +107,15 @@ bool atomic_compare_exchange_weak(A *object, __held<A> *expected, __held<A> desi
     {                                                                                              \
         return name##_explicit(object, operand, memory_order_relaxed);                             \
     }
-__WITHOUT_ORDER(atomic_store)
-__WITHOUT_ORDER(atomic_exchange)
-__WITHOUT_ORDER(atomic_fetch_add)
-__WITHOUT_ORDER(atomic_fetch_sub)
-__WITHOUT_ORDER(atomic_fetch_and)
-__WITHOUT_ORDER(atomic_fetch_or)
-__WITHOUT_ORDER(atomic_fetch_xor)
-__WITHOUT_ORDER(atomic_fetch_max)
-__WITHOUT_ORDER(atomic_fetch_min)
+__WITHOUT_ORDER(atomic_store);
+__WITHOUT_ORDER(atomic_exchange);
+__WITHOUT_ORDER(atomic_fetch_add);
+__WITHOUT_ORDER(atomic_fetch_sub);
+__WITHOUT_ORDER(atomic_fetch_and);
+__WITHOUT_ORDER(atomic_fetch_or);
+__WITHOUT_ORDER(atomic_fetch_xor);
+__WITHOUT_ORDER(atomic_fetch_max);
+__WITHOUT_ORDER(atomic_fetch_min);
 #undef __WITHOUT_ORDER
 
 } // namespace metal

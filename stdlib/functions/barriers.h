@@ -17,13 +17,16 @@ enum class mem_flags : uint {
     {                                                                                              \
         return mem_flags(uint(a) op uint(b));                                                      \
     }                                                                                              \
-    constexpr mem_flags &operator op##=(mem_flags & a, mem_flags b) { return a = a op b; }
-__FLAG_OPERATOR(|)
-__FLAG_OPERATOR(&)
-__FLAG_OPERATOR(^)
+    constexpr mem_flags &operator op## = (mem_flags & a, mem_flags b) { return a = a op b; }
+__FLAG_OPERATOR(|);
+__FLAG_OPERATOR(&);
+__FLAG_OPERATOR(^);
 #undef __FLAG_OPERATOR
 
-enum memory_order { memory_order_relaxed = __ATOMIC_RELAXED, memory_order_seq_cst = __ATOMIC_SEQ_CST };
+enum memory_order {
+    memory_order_relaxed = __ATOMIC_RELAXED,
+    memory_order_seq_cst = __ATOMIC_SEQ_CST
+};
 
 // 3 is the whole system, which programs that need it name for themselves.
 enum thread_scope {

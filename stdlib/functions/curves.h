@@ -59,13 +59,13 @@ template <class P> cubic<P> catmull_rom(P p0, P p1, P p2, P p3)
         return P(__curves::curve(Wide(first), Wide(others)...).quantity(t));                       \
     }
 #define __CURVE(curve)                                                                             \
-    __ON_CURVE(curve, curve, position)                                                             \
-    __ON_CURVE(curve##_derivative, curve, derivative)                                              \
+    __ON_CURVE(curve, curve, position);                                                            \
+    __ON_CURVE(curve##_derivative, curve, derivative);                                             \
     __ON_CURVE(curve##_second_derivative, curve, second_derivative)
-__CURVE(bezier)
-__CURVE(bspline)
-__CURVE(catmull_rom)
-__CURVE(hermite)
+__CURVE(bezier);
+__CURVE(bspline);
+__CURVE(catmull_rom);
+__CURVE(hermite);
 #undef __CURVE
 #undef __ON_CURVE
 

@@ -65,13 +65,13 @@ template <class V> V normalize(V v)
 #define __SCALAR_OF_TWO(name, ...) __OF_TWO(T, name, __VA_ARGS__)
 #define __VECTOR_OF_ONE(name, ...) __OF_ONE(__SAME_VECTOR, name, __VA_ARGS__)
 
-__SCALAR_OF_TWO(dot, __geometry::dot(a, b))
-__SCALAR_OF_ONE(length_squared, __geometry::dot(a, a))
-__SCALAR_OF_TWO(distance_squared, length_squared(a - b))
-__BY_MODE(__SCALAR_OF_ONE, length, __geometry::fast_length(a), __geometry::length(a))
-__BY_MODE(__SCALAR_OF_TWO, distance, __geometry::fast_length(a - b), __geometry::length(a - b))
-__BY_MODE(__VECTOR_OF_ONE, normalize, __geometry::fast_normalize(a), __geometry::normalize(a))
-__OF_TWO(__SAME_VECTOR, reflect, a - 2.0f * __geometry::dot(b, a) * b)
+__SCALAR_OF_TWO(dot, __geometry::dot(a, b));
+__SCALAR_OF_ONE(length_squared, __geometry::dot(a, a));
+__SCALAR_OF_TWO(distance_squared, length_squared(a - b));
+__BY_MODE(__SCALAR_OF_ONE, length, __geometry::fast_length(a), __geometry::length(a));
+__BY_MODE(__SCALAR_OF_TWO, distance, __geometry::fast_length(a - b), __geometry::length(a - b));
+__BY_MODE(__VECTOR_OF_ONE, normalize, __geometry::fast_normalize(a), __geometry::normalize(a));
+__OF_TWO(__SAME_VECTOR, reflect, a - 2.0f * __geometry::dot(b, a) * b);
 
 #undef __OF_ONE
 #undef __OF_TWO

@@ -58,7 +58,10 @@ template <class T> T mulhi(T x, T y)
     }
 }
 
-template <class T> T madhi(T a, T b, T c) { return unsigned_of<T>(mulhi(a, b)) + unsigned_of<T>(c); }
+template <class T> T madhi(T a, T b, T c)
+{
+    return unsigned_of<T>(mulhi(a, b)) + unsigned_of<T>(c);
+}
 
 template <class T> T madsat(T a, T b, T c)
 {
@@ -77,8 +80,14 @@ template <class T> T madsat(T a, T b, T c)
 } // namespace metal::__integer
 
 #define __FOR_EACH_INTEGER(F, ...)                                                                 \
-    F(char, __VA_ARGS__) F(int8_t, __VA_ARGS__) F(uchar, __VA_ARGS__) F(short, __VA_ARGS__)        \
-    F(ushort, __VA_ARGS__) F(int, __VA_ARGS__) F(uint, __VA_ARGS__) F(long, __VA_ARGS__)           \
+    F(char, __VA_ARGS__);                                                                          \
+    F(int8_t, __VA_ARGS__);                                                                        \
+    F(uchar, __VA_ARGS__);                                                                         \
+    F(short, __VA_ARGS__);                                                                         \
+    F(ushort, __VA_ARGS__);                                                                        \
+    F(int, __VA_ARGS__);                                                                           \
+    F(uint, __VA_ARGS__);                                                                          \
+    F(long, __VA_ARGS__);                                                                          \
     F(ulong, __VA_ARGS__)
 
 namespace metal {
@@ -91,20 +100,21 @@ namespace metal {
 #define __SCALAR_3(T, name)                                                                        \
     inline auto name(T a, T b, T c) { return __integer::name(a, b, c); }
 #define __INTEGER(count, name)                                                                     \
-    __FOR_EACH_INTEGER(__SCALAR_##count, name) __FOR_VECTORS_##count(name, __is_integer)
-__INTEGER(1, clz)
-__INTEGER(1, ctz)
-__INTEGER(1, popcount)
-__INTEGER(1, reverse_bits)
-__INTEGER(2, absdiff)
-__INTEGER(2, addsat)
-__INTEGER(2, hadd)
-__INTEGER(2, mulhi)
-__INTEGER(2, rhadd)
-__INTEGER(2, rotate)
-__INTEGER(2, subsat)
-__INTEGER(3, madhi)
-__INTEGER(3, madsat)
+    __FOR_EACH_INTEGER(__SCALAR_##count, name);                                                    \
+    __FOR_VECTORS_##count(name, __is_integer)
+__INTEGER(1, clz);
+__INTEGER(1, ctz);
+__INTEGER(1, popcount);
+__INTEGER(1, reverse_bits);
+__INTEGER(2, absdiff);
+__INTEGER(2, addsat);
+__INTEGER(2, hadd);
+__INTEGER(2, mulhi);
+__INTEGER(2, rhadd);
+__INTEGER(2, rotate);
+__INTEGER(2, subsat);
+__INTEGER(3, madhi);
+__INTEGER(3, madsat);
 #undef __INTEGER
 #undef __SCALAR_1
 #undef __SCALAR_2
@@ -119,13 +129,13 @@ __INTEGER(3, madsat)
     {                                                                                              \
         return __integer::insert_bits(base, insert, offset, bits);                                 \
     }
-__FOR_EACH_INTEGER(__BIT_FIELDS)
+__FOR_EACH_INTEGER(__BIT_FIELDS);
 #undef __BIT_FIELDS
 __LANEWISE(extract_bits, __is_integer, T, (__vector<T, I...> x, uint offset, uint bits),
-           (x[I], offset, bits))
+           (x[I], offset, bits));
 __LANEWISE(insert_bits, __is_integer, T,
            (__vector<T, I...> base, __like<T, I...> insert, uint offset, uint bits),
-           (base[I], insert[I], offset, bits))
+           (base[I], insert[I], offset, bits));
 
 // Operands past 24 bits may give any result, so these are whole multiplications.
 template <class T> constexpr bool __is_32_bit_integer = __is_integer<T> && sizeof(T) == 4;
@@ -133,7 +143,7 @@ inline uint mul24(uint x, uint y) { return x * y; }
 inline int mul24(int x, int y) { return uint(x) * uint(y); }
 inline uint mad24(uint x, uint y, uint z) { return x * y + z; }
 inline int mad24(int x, int y, int z) { return uint(x) * uint(y) + uint(z); }
-__FOR_VECTORS_2(mul24, __is_32_bit_integer)
-__FOR_VECTORS_3(mad24, __is_32_bit_integer)
+__FOR_VECTORS_2(mul24, __is_32_bit_integer);
+__FOR_VECTORS_3(mad24, __is_32_bit_integer);
 
 } // namespace metal

@@ -72,19 +72,24 @@ template <class T> T shift_and_fill(T value, T filling, int offset, uint width)
 #define __BUILTINS(T, suffix)                                                                      \
     static T reduce(T) __BUILTIN("sprue.reduce." suffix);                                          \
     static T scan(T) __BUILTIN("sprue.scan." suffix);
-#define __FOR_INTEGERS(name) __BUILTINS(int, name ".i32") __BUILTINS(uint, name ".i32")
+#define __FOR_INTEGERS(name)                                                                       \
+    __BUILTINS(int, name ".i32");                                                                  \
+    __BUILTINS(uint, name ".i32")
 #define __FOR_NUMBERS(name, unsigned_name)                                                         \
-    __BUILTINS(float, name ".f32") __BUILTINS(int, name ".i32") __BUILTINS(uint, unsigned_name ".i32")
+    __BUILTINS(float, name ".f32");                                                                \
+    __BUILTINS(int, name ".i32");                                                                  \
+    __BUILTINS(uint, unsigned_name ".i32")
 
-__OPERATION(sum, T(0), a + b, __FOR_NUMBERS("add", "add"))
-__OPERATION(product, T(1), a * b, __FOR_NUMBERS("mul", "mul"))
+__OPERATION(sum, T(0), a + b, __FOR_NUMBERS("add", "add"));
+__OPERATION(product, T(1), (a * b), __FOR_NUMBERS("mul", "mul"));
 __OPERATION(minimum, __is_integral(T) ? numeric_limits<T>::max() : numeric_limits<T>::quiet_NaN(),
-            min(a, b), __FOR_NUMBERS("min", "umin"))
-__OPERATION(maximum, __is_integral(T) ? numeric_limits<T>::lowest() : numeric_limits<T>::quiet_NaN(),
-            max(a, b), __FOR_NUMBERS("max", "umax"))
-__OPERATION(bit_and, T(-1), a & b, __FOR_INTEGERS("and"))
-__OPERATION(bit_or, T(0), a | b, __FOR_INTEGERS("or"))
-__OPERATION(bit_xor, T(0), a ^ b, __FOR_INTEGERS("xor"))
+            min(a, b), __FOR_NUMBERS("min", "umin"));
+__OPERATION(maximum,
+            __is_integral(T) ? numeric_limits<T>::lowest() : numeric_limits<T>::quiet_NaN(),
+            max(a, b), __FOR_NUMBERS("max", "umax"));
+__OPERATION(bit_and, T(-1), (a & b), __FOR_INTEGERS("and"));
+__OPERATION(bit_or, T(0), a | b, __FOR_INTEGERS("or"));
+__OPERATION(bit_xor, T(0), a ^ b, __FOR_INTEGERS("xor"));
 
 #undef __OPERATION
 #undef __BUILTINS

@@ -49,31 +49,31 @@ template <class T, int... I> using __like = __same<vec<T, sizeof...(I)>>;
 
 #define __FOR_VECTORS_2(name, accepts)                                                             \
     __LANEWISE(name, accepts, decltype(name(T(), T())), (__vector<T, I...> a, __like<T, I...> b),  \
-               (a[I], b[I]))                                                                       \
+               (a[I], b[I]));                                                                      \
     __LANEWISE(name, accepts, decltype(name(T(), T())), (__same<T> a, __vector<T, I...> b),        \
                (a, b[I]))
 
 #define __FOR_VECTORS_3(name, accepts)                                                             \
     __LANEWISE(name, accepts, T, (__vector<T, I...> a, __like<T, I...> b, __like<T, I...> c),      \
-               (a[I], b[I], c[I]))                                                                 \
+               (a[I], b[I], c[I]));                                                                \
     __LANEWISE(name, accepts, T, (__same<T> a, __vector<T, I...> b, __like<T, I...> c),            \
-               (a, b[I], c[I]))                                                                    \
+               (a, b[I], c[I]));                                                                   \
     __LANEWISE(name, accepts, T, (__same<T> a, __same<T> b, __vector<T, I...> c), (a, b, c[I]))
 
 // Defines `name` for float, half and their vectors, from an expression of the floats a, b and c.
 #define __REAL_1(name, ...)                                                                        \
     inline float name(float a) { return __VA_ARGS__; }                                             \
-    __FOR_HALF_1(name, name)                                                                       \
+    __FOR_HALF_1(name, name);                                                                      \
     __FOR_VECTORS_1(name, __is_real)
 
 #define __REAL_2(name, ...)                                                                        \
     inline float name(float a, float b) { return __VA_ARGS__; }                                    \
-    __FOR_HALF_2(name, name)                                                                       \
+    __FOR_HALF_2(name, name);                                                                      \
     __FOR_VECTORS_2(name, __is_real)
 
 #define __REAL_3(name, ...)                                                                        \
     inline float name(float a, float b, float c) { return __VA_ARGS__; }                           \
-    __FOR_HALF_3(name, name)                                                                       \
+    __FOR_HALF_3(name, name);                                                                      \
     __FOR_VECTORS_3(name, __is_real)
 
 // Makes a function that has no variants callable as fast::name and precise::name too.
@@ -88,9 +88,9 @@ template <class T, int... I> using __like = __same<vec<T, sizeof...(I)>>;
 // Defines fast::name and precise::name with `DEFINE`, and a plain one that follows the option.
 #define __BY_MODE(DEFINE, name, fast_result, precise_result)                                       \
     namespace fast {                                                                               \
-    DEFINE(name, fast_result)                                                                      \
+    DEFINE(name, fast_result);                                                                     \
     }                                                                                              \
     namespace precise {                                                                            \
-    DEFINE(name, precise_result)                                                                   \
+    DEFINE(name, precise_result);                                                                  \
     }                                                                                              \
     DEFINE(name, __fast_math ? fast_result : precise_result)

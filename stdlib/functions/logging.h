@@ -48,11 +48,11 @@ struct os_log {
     {                                                                                              \
         __logging::log(format, values...);                                                         \
     }
-    __LEVEL(log_debug)
-    __LEVEL(log_info)
-    __LEVEL(log)
-    __LEVEL(log_error)
-    __LEVEL(log_fault)
+    __LEVEL(log_debug);
+    __LEVEL(log_info);
+    __LEVEL(log);
+    __LEVEL(log_error);
+    __LEVEL(log_fault);
 #undef __LEVEL
 };
 

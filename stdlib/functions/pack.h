@@ -96,19 +96,22 @@ struct srgb_layout {
 #define __FORMAT(Word, N, packed, unpacked, ...)                                                   \
     inline Word pack_float_to_##packed(float##N v) { return __pack::__VA_ARGS__::pack(v); }        \
     inline Word pack_half_to_##packed(half##N v) { return pack_float_to_##packed(float##N(v)); }   \
-    inline float##N unpack_##unpacked##_to_float(Word x) { return __pack::__VA_ARGS__::unpack(x); } \
+    inline float##N unpack_##unpacked##_to_float(Word x)                                           \
+    {                                                                                              \
+        return __pack::__VA_ARGS__::unpack(x);                                                     \
+    }                                                                                              \
     inline half##N unpack_##unpacked##_to_half(Word x)                                             \
     {                                                                                              \
         return half##N(unpack_##unpacked##_to_float(x));                                           \
     }
-__FORMAT(uint, 4, unorm4x8, unorm4x8, layout<false, 8, 8, 8, 8>)
-__FORMAT(uint, 4, snorm4x8, snorm4x8, layout<true, 8, 8, 8, 8>)
-__FORMAT(uint, 4, srgb_unorm4x8, unorm4x8_srgb, srgb_layout)
-__FORMAT(uint, 2, unorm2x16, unorm2x16, layout<false, 16, 16>)
-__FORMAT(uint, 2, snorm2x16, snorm2x16, layout<true, 16, 16>)
-__FORMAT(uint, 4, unorm10a2, unorm10a2, layout<false, 10, 10, 10, 2>)
-__FORMAT(uint, 4, snorm10a2, snorm10a2, layout<true, 10, 10, 10, 2>)
-__FORMAT(ushort, 3, unorm565, unorm565, layout<false, 5, 6, 5>)
+__FORMAT(uint, 4, unorm4x8, unorm4x8, layout<false, 8, 8, 8, 8>);
+__FORMAT(uint, 4, snorm4x8, snorm4x8, layout<true, 8, 8, 8, 8>);
+__FORMAT(uint, 4, srgb_unorm4x8, unorm4x8_srgb, srgb_layout);
+__FORMAT(uint, 2, unorm2x16, unorm2x16, layout<false, 16, 16>);
+__FORMAT(uint, 2, snorm2x16, snorm2x16, layout<true, 16, 16>);
+__FORMAT(uint, 4, unorm10a2, unorm10a2, layout<false, 10, 10, 10, 2>);
+__FORMAT(uint, 4, snorm10a2, snorm10a2, layout<true, 10, 10, 10, 2>);
+__FORMAT(ushort, 3, unorm565, unorm565, layout<false, 5, 6, 5>);
 #undef __FORMAT
 
 } // namespace metal

@@ -6,14 +6,16 @@
 namespace metal {
 
 // Libraries test this private name of Apple's to know where they need overloads of their own.
-template <class T> struct __is_valid_simdgroup_type
-    : bool_constant<__is_number<__lane<T>> && sizeof(__lane<T>) < 8> {};
+template <class T>
+struct __is_valid_simdgroup_type : bool_constant<__is_number<__lane<T>> && sizeof(__lane<T>) < 8> {
+};
 
 // The result for an argument of type T, if T is allowed. A packed vector gives a plain one.
 template <class T>
-using __across_lanes = enable_if_t<__is_number<__lane<T>> || __is_same(__lane<T>, bfloat),
-                                   __with_lanes<T, __lane<T>>>;
-template <class T> using __bits_across_lanes = enable_if_t<__is_integer<__lane<T>>, __across_lanes<T>>;
+using __across_lanes =
+    enable_if_t<__is_number<__lane<T>> || __is_same(__lane<T>, bfloat), __with_lanes<T, __lane<T>>>;
+template <class T>
+using __bits_across_lanes = enable_if_t<__is_integer<__lane<T>>, __across_lanes<T>>;
 
 template <class Bits, uint Width> class __vote {
 public:
@@ -54,7 +56,8 @@ using quad_vote = __vote<ushort, 4>;
     }
 
 #define __SHIFTS(group, width, direction, sign)                                                    \
-    __SHUFFLE(group##_shuffle_rotate_##direction, width, __group::lane() sign delta, ushort delta) \
+    __SHUFFLE(group##_shuffle_rotate_##direction, width, __group::lane() sign delta,               \
+              ushort delta);                                                                       \
     template <class T> __across_lanes<T> group##_shuffle_##direction(T data, ushort delta)         \
     {                                                                                              \
         return __group::shift<width>(data, sign delta);                                            \
@@ -73,27 +76,27 @@ using quad_vote = __vote<ushort, 4>;
     }
 
 #define __GROUP_FUNCTIONS(group, width)                                                            \
-    __VOTES(group, width)                                                                          \
-    __SHUFFLE(group##_broadcast, width, source, ushort source)                                     \
-    __SHUFFLE(group##_broadcast_first, width, __group::first_active_place<width>())                \
-    __SHUFFLE(group##_shuffle, width, source, ushort source)                                       \
-    __SHUFFLE(group##_shuffle_xor, width, __group::lane() ^ mask, ushort mask)                     \
-    __SHIFTS(group, width, up, -)                                                                  \
-    __SHIFTS(group, width, down, +)                                                                \
-    __COMBINE(__across_lanes, group##_sum, width, sum, whole_group)                                \
-    __COMBINE(__across_lanes, group##_product, width, product, whole_group)                        \
-    __COMBINE(__across_lanes, group##_min, width, minimum, whole_group)                            \
-    __COMBINE(__across_lanes, group##_max, width, maximum, whole_group)                            \
-    __COMBINE(__bits_across_lanes, group##_and, width, bit_and, whole_group)                       \
-    __COMBINE(__bits_across_lanes, group##_or, width, bit_or, whole_group)                         \
-    __COMBINE(__bits_across_lanes, group##_xor, width, bit_xor, whole_group)                       \
-    __COMBINE(__across_lanes, group##_prefix_exclusive_sum, width, sum, below_this)                \
-    __COMBINE(__across_lanes, group##_prefix_inclusive_sum, width, sum, up_to_this)                \
-    __COMBINE(__across_lanes, group##_prefix_exclusive_product, width, product, below_this)        \
+    __VOTES(group, width);                                                                         \
+    __SHUFFLE(group##_broadcast, width, source, ushort source);                                    \
+    __SHUFFLE(group##_broadcast_first, width, __group::first_active_place<width>());               \
+    __SHUFFLE(group##_shuffle, width, source, ushort source);                                      \
+    __SHUFFLE(group##_shuffle_xor, width, __group::lane() ^ mask, ushort mask);                    \
+    __SHIFTS(group, width, up, -);                                                                 \
+    __SHIFTS(group, width, down, +);                                                               \
+    __COMBINE(__across_lanes, group##_sum, width, sum, whole_group);                               \
+    __COMBINE(__across_lanes, group##_product, width, product, whole_group);                       \
+    __COMBINE(__across_lanes, group##_min, width, minimum, whole_group);                           \
+    __COMBINE(__across_lanes, group##_max, width, maximum, whole_group);                           \
+    __COMBINE(__bits_across_lanes, group##_and, width, bit_and, whole_group);                      \
+    __COMBINE(__bits_across_lanes, group##_or, width, bit_or, whole_group);                        \
+    __COMBINE(__bits_across_lanes, group##_xor, width, bit_xor, whole_group);                      \
+    __COMBINE(__across_lanes, group##_prefix_exclusive_sum, width, sum, below_this);               \
+    __COMBINE(__across_lanes, group##_prefix_inclusive_sum, width, sum, up_to_this);               \
+    __COMBINE(__across_lanes, group##_prefix_exclusive_product, width, product, below_this);       \
     __COMBINE(__across_lanes, group##_prefix_inclusive_product, width, product, up_to_this)
 
-__GROUP_FUNCTIONS(simd, __group::simd_width)
-__GROUP_FUNCTIONS(quad, 4)
+__GROUP_FUNCTIONS(simd, __group::simd_width);
+__GROUP_FUNCTIONS(quad, 4);
 
 #undef __VOTES
 #undef __SHUFFLE

@@ -65,10 +65,7 @@ inline whole_number nearest_whole(float x, float factor)
 inline float power_of_two(uint n) { return from_bits((n + 127) << 23); }
 
 // x * 2^n for x near 1 and n from -250 to 250, rounded once.
-inline float scale(float x, int n)
-{
-    return x * power_of_two(n >> 1) * power_of_two(n - (n >> 1));
-}
+inline float scale(float x, int n) { return x * power_of_two(n >> 1) * power_of_two(n - (n >> 1)); }
 
 inline float frexp(float x, int *exponent)
 {
