@@ -41,21 +41,18 @@ inline point out_of_face(uint face, point p)
             face < 2 ? -sign * p.x : sign * (face < 4 ? p.y : p.z)};
 }
 
-// Folds a texel that lies past an edge of its face onto the neighbouring face, and returns that
-// face. One that lies past a corner is folded along its row.
-inline uint fold_over_edge(uint face, float size, float &column, float &row)
+// Folds a texel that lies past one edge of its face onto the neighbouring face, and returns the
+// face that it is on.
+inline uint fold_over_edge(uint face, float size, point &index)
 {
     // In half texels from the cube's centre, every coordinate is a whole number.
-    float x = 2.0f * column + 1.0f - size, y = 2.0f * row + 1.0f - size;
-    bool is_past_x = __math::fabs(x) > size;
-    float excess = __math::at_least(__math::fabs(is_past_x ? x : y) - size, 0.0f);
-    float y_limit = is_past_x ? size - 1.0f : size;
-    point d = out_of_face(face, {limit(x, -size, size), limit(y, -y_limit, y_limit),
-                                 __math::at_least(size - excess, 1.0f - size)});
+    float x = 2.0f * index.x + 1.0f - size, y = 2.0f * index.y + 1.0f - size;
+    float reach = __math::fmax3(__math::fabs(x), __math::fabs(y), size);
+    point d = out_of_face(face, {limit(x, -size, size), limit(y, -size, size),
+                                 __math::at_least(2.0f * size - reach, 1.0f - size)});
     uint neighbour = face_towards(d);
     point p = into_face(neighbour, d);
-    column = (p.x + size - 1.0f) * 0.5f;
-    row = (p.y + size - 1.0f) * 0.5f;
+    index = {(p.x + size - 1.0f) * 0.5f, (p.y + size - 1.0f) * 0.5f};
     return neighbour;
 }
 

@@ -145,16 +145,8 @@ template <class Wide, int Axes, bool IsCube, bool Compares> struct sampling {
             apply_address(r, level, axis, index, t);
     }
 
-    static rgba<Wide> fetch(const request &r, uint level, filter kind, tap t)
+    static rgba<Wide> load(const request &r, uint level, uint image, tap t)
     {
-        uint image = Axes == 3 ? round_to_int(t.index.z) : r.slice;
-        if constexpr (IsCube) {
-            float size = size_of(r.texture, level, 0);
-            image += kind == filter::nearest ? r.face
-                                             : fold_over_edge(r.face, size, t.index.x, t.index.y);
-            t.index.x = limit(t.index.x, 0.0f, size - 1.0f);
-            t.index.y = limit(t.index.y, 0.0f, size - 1.0f);
-        }
         place at = {uint(round_to_int(t.index.x)), uint(round_to_int(t.index.y)), image, level};
         rgba<Wide> texel =
             load_texel<Wide>(r.texture, {locate(r.texture, at).bytes, !t.is_outside});
@@ -167,6 +159,39 @@ template <class Wide, int Axes, bool IsCube, bool Compares> struct sampling {
         if constexpr (Compares)
             texel.r = compare(r, texel.r);
         return texel;
+    }
+
+    // Filters cross the edges of a cube's faces. Past a corner there is no texel, so the mean of
+    // the three that meet there stands in.
+    static rgba<Wide> load_from_cube(const request &r, uint level, filter kind, point index)
+    {
+        float size = size_of(r.texture, level, 0);
+        point inside = {limit(index.x, 0.0f, size - 1.0f), limit(index.y, 0.0f, size - 1.0f)};
+        index = kind == filter::nearest ? inside : index;
+        bool is_corner = index.x != inside.x & index.y != inside.y;
+        auto load_neighbour = [&](uint k) {
+            tap t = {{k == 0 ? index.x : inside.x, k == 1 | !is_corner ? index.y : inside.y}};
+            uint face = fold_over_edge(r.face, size, t.index);
+            return load(r, level, r.slice + face, t);
+        };
+        if constexpr (__is_integral(Wide)) {
+            return load_neighbour(0);
+        } else {
+            rgba<float> sum = empty_sum();
+            uint k = 0;
+            do
+                accumulate(sum, is_corner ? 1.0f / 3.0f : 1.0f, load_neighbour(k));
+            while (++k < (is_corner ? 3 : 1));
+            return sum;
+        }
+    }
+
+    static rgba<Wide> fetch(const request &r, uint level, filter kind, tap t)
+    {
+        if constexpr (IsCube)
+            return load_from_cube(r, level, kind, t.index);
+        else
+            return load(r, level, Axes == 3 ? round_to_int(t.index.z) : r.slice, t);
     }
 
     // Filters along the first Count axes. A tap with no weight is not read, so that an infinity
