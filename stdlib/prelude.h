@@ -36,7 +36,7 @@
 #include "functions/simdgroup.h"
 #include "functions/simdgroup_matrix.h"
 
-// Textures and samplers
+#include "texture/texture.h"
 
 #include "graphics.h"
 

@@ -13,21 +13,13 @@ inline uint code_of(texel_bits bits, channel c, bool is_signed)
     return is_signed ? uint(int(at_top) >> spare) : at_top >> spare;
 }
 
-// The quotient, correctly rounded. For a known `steps` it costs two multiplications.
-inline float divide_by_steps(float code, float steps)
-{
-    float high = 1.0f / steps;
-    float low = __math::fma(-high, steps, 1.0f) * high;
-    return __math::fma(code, high, code * low);
-}
-
 inline float decode_fixed(descriptor texture, uint encoding, channel c, uint code, bool exists)
 {
     uint zero = is_extended(encoding) ? EXTENDED_ZERO : 0;
     code = zero && !exists ? zero : code;
     if (is_srgb(encoding) & !c.is_alpha)
         return texture->linear_colors[code];
-    float value = divide_by_steps(int(code - zero), steps_of(encoding, c));
+    float value = __pack::dequantize(code - zero, steps_of(encoding, c));
     if (encoding == TEXEL_SNORM | (is_extended(encoding) & c.is_alpha))
         value = limit(value, encoding == TEXEL_SNORM ? -1.0f : 0.0f, 1.0f);
     return value;

@@ -36,7 +36,7 @@ template <class T> T limit(T x, __same<T> low, __same<T> high)
 // For x below 2^22 in size.
 inline int round_to_int(float x)
 {
-    return bits_of(x + 0x1.8p23f) - bits_of(0x1.8p23f);
+    return __math::nearest_whole(x, 1.0f).integer;
 }
 
 inline uint size_log2(ulong format)
@@ -70,7 +70,7 @@ inline channel channel_of(ulong format, uint index)
 }
 
 // How many codes lie between 0 and 1 in a fixed-point channel.
-inline float steps_of(uint encoding, channel c)
+inline uint steps_of(uint encoding, channel c)
 {
     return is_extended(encoding) ? uint(EXTENDED_STEPS)
                                  : low_bits(c.width) >> (encoding == TEXEL_SNORM);
