@@ -38,6 +38,7 @@
 
 #include "texture/texture.h"
 
+#include "commands/command_buffer.h"
 #include "graphics.h"
 
 // Shipped shaders use its names without including it.

@@ -15,11 +15,16 @@ struct sprue_encoder {
     bool has_ended;
     bool may_overlap;       /* no barrier lies between the last dispatch and the next */
     struct bindings *state; /* of a compute encoder */
+    const struct debug_group *outer_group;
+    sprue_error *failure; /* see encoder_passes() */
 };
 
 /* Whether `encoder`, which may be NULL, is open and of that type. */
 bool encoder_can_blit(sprue_encoder *encoder);
 bool encoder_can_compute(sprue_encoder *encoder);
+
+/* Whether a check passed. It is given `&encoder->failure` for its error. */
+bool encoder_passes(sprue_encoder *encoder, sprue_status check);
 
 /* Checks an object that a command uses, and keeps it alive until the command buffer is done. */
 bool encoder_use(sprue_encoder *encoder, void *used, sprue_object_kind kind);

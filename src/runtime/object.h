@@ -33,6 +33,12 @@ bool object_retain_if_alive(void *self);
 /* Releases an object unless that would destroy it, and so is safe under a lock. */
 bool object_release_unless_last(void *self);
 
+/* Releases each object, and frees the array. */
+void release_all(void **objects, size_t count);
+
+/* Adds a note that names the object, if it has a label. */
+void note_label(sprue_error **failure, const void *self);
+
 /* Such as "buffer". */
 const char *object_kind_name(sprue_object_kind kind);
 
@@ -40,6 +46,13 @@ const char *object_kind_name(sprue_object_kind kind);
  * may be NULL for any. */
 sprue_status object_check(const void *self, sprue_object_kind kind, const sprue_device *device,
                           sprue_error **error);
+
+/* The same for a call that records nothing: also reports the failure as a finding. */
+sprue_status object_expect(const void *self, sprue_object_kind kind, const sprue_device *device,
+                           sprue_error **error);
+
+/* Stores NULL in the pointer that `out` points to, and fails if there is none. */
+sprue_status clear_result(void *out, sprue_error **error);
 
 /* How a `create` call begins: clears *out, checks `parent`, and fills `desc`, of `size` bytes, from
  * the caller's `given`, which may be older, newer or NULL. */
@@ -50,6 +63,10 @@ sprue_status read_descriptor(const void *given, void *desc, size_t size, sprue_e
 /* How it ends: stores `made` in *out on success, and releases it otherwise. Returns `status`. */
 sprue_status end_creation(sprue_status status, void *made, void *out);
 
+/* The whole of a `create` call whose descriptor has only a size and a label. */
+sprue_status create_plain(const object_type *type, sprue_device *device, const void *given,
+                          void *out, sprue_error **error);
+
 /* Fails with SPRUE_ERROR_VALIDATION. */
 sprue_status break_rule(sprue_error **error, sprue_rule rule, const char *format, ...)
     PRINTF_LIKE(3);
@@ -58,6 +75,9 @@ sprue_status break_rule(sprue_error **error, sprue_rule rule, const char *format
  * `whole` says of what: "bytes", "the buffer". */
 sprue_status check_range(sprue_range range, uint64_t limit, const char *unit, const char *whole,
                          sprue_error **error);
+
+/* The same for a slot of a `kind` such as "texture". */
+sprue_status check_slot(uint64_t slot, uint32_t limit, const char *kind, sprue_error **error);
 
 /* Gives `failure` to the finding handler of the object's device, then hands it over in *error or
  * releases it, and returns its status. All three may be NULL. Call it with no lock held. */

@@ -1,0 +1,1 @@
+sprue_add_folder(runtime sprue_core)

@@ -1,0 +1,124 @@
+#include "runtime/background.h"
+
+#include "runtime/waiting.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+#define IDLE_LIMIT (2 * SECOND)
+#define EXIT_PATIENCE SECOND
+
+typedef struct job_line {
+    job *first, *last;
+    unsigned count;
+} job_line;
+
+typedef struct thread_pool {
+    pthread_mutex_t lock;
+    pthread_cond_t has_job, job_ended;
+    job_line ready;
+    job_line held_back; /* heavy jobs that wait for a core */
+    unsigned idle_threads, running_jobs, heavy_jobs;
+} thread_pool;
+
+#define EMPTY_POOL {PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, PTHREAD_COND_INITIALIZER}
+
+static thread_pool pool = EMPTY_POOL;
+static pthread_once_t set_up_once = PTHREAD_ONCE_INIT;
+static unsigned core_count;
+static _Thread_local bool is_pool_thread;
+
+static void push(job_line *line, job *work)
+{
+    work->next = NULL;
+    *(line->count++ ? &line->last->next : &line->first) = work;
+    line->last = work;
+}
+
+static job *pop(job_line *line)
+{
+    job *work = line->first;
+    line->first = work->next;
+    line->count--;
+    return work;
+}
+
+static bool wait_for_job(void)
+{
+    uint64_t deadline = deadline_after(IDLE_LIMIT);
+    pool.idle_threads++;
+    while (!pool.ready.count && wait_until(&pool.has_job, &pool.lock, deadline))
+        continue;
+    pool.idle_threads--;
+    return pool.ready.count;
+}
+
+static void *serve(void *unused)
+{
+    is_pool_thread = true;
+    pthread_setname_np(pthread_self(), "sprue");
+    pthread_mutex_lock(&pool.lock);
+    while (wait_for_job()) {
+        job work = *pop(&pool.ready);
+        pool.running_jobs++;
+        pthread_mutex_unlock(&pool.lock);
+        work.run(work.argument);
+        pthread_mutex_lock(&pool.lock);
+        pool.running_jobs--;
+        if (work.is_heavy && pool.held_back.count)
+            push(&pool.ready, pop(&pool.held_back));
+        else if (work.is_heavy)
+            pool.heavy_jobs--;
+        pthread_cond_signal(&pool.job_ended);
+    }
+    pthread_mutex_unlock(&pool.lock);
+    return unused;
+}
+
+/* A program may exit as soon as a callback has woken it, while the job still releases objects.
+ * That must not meet LLVM's static destructors. */
+static void let_jobs_end(void)
+{
+    uint64_t deadline = deadline_after(EXIT_PATIENCE);
+    pthread_mutex_lock(&pool.lock);
+    while (pool.running_jobs + pool.ready.count > (unsigned)is_pool_thread &&
+           wait_until(&pool.job_ended, &pool.lock, deadline))
+        continue;
+    pthread_mutex_unlock(&pool.lock);
+}
+
+static void forget_threads_after_fork(void)
+{
+    pool = (thread_pool)EMPTY_POOL;
+}
+
+static void set_up(void)
+{
+    long cores = sysconf(_SC_NPROCESSORS_ONLN);
+    core_count = cores > 0 ? (unsigned)cores : 1;
+    atexit(let_jobs_end);
+    pthread_atfork(NULL, NULL, forget_threads_after_fork);
+}
+
+static bool find_thread(void)
+{
+    if (pool.idle_threads > pool.ready.count)
+        return pthread_cond_signal(&pool.has_job) == 0;
+    pthread_t thread;
+    return pthread_create(&thread, NULL, serve, NULL) == 0 && pthread_detach(thread) == 0;
+}
+
+bool background_start(job *work)
+{
+    pthread_once(&set_up_once, set_up);
+    pthread_mutex_lock(&pool.lock);
+    bool is_started = true;
+    if (work->is_heavy && pool.heavy_jobs == core_count) {
+        push(&pool.held_back, work);
+    } else if ((is_started = find_thread())) {
+        pool.heavy_jobs += work->is_heavy;
+        push(&pool.ready, work);
+    }
+    pthread_mutex_unlock(&pool.lock);
+    return is_started;
+}

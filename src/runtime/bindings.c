@@ -1,0 +1,181 @@
+#include "runtime/bindings.h"
+
+#include "core/basics.h"
+#include "runtime/device.h"
+#include "runtime/resource.h"
+#include "runtime/texture.h"
+
+#include <inttypes.h>
+
+/* A dispatch while its arguments are being bound. */
+typedef struct binder {
+    const bindings *bound;
+    const sprue_limits *limits;
+    uint64_t group_memory;
+    bool has_far_memory;
+    sprue_error **error;
+} binder;
+
+static sprue_status fail_missing(const binder *self, const sprue_argument *argument,
+                                 const char *kind, uint32_t slot)
+{
+    return BREAK_RULE_AT(self->error, MISSING_BINDING, argument->location,
+                         "nothing is bound to '%s', at %s slot %u", argument->name, kind, slot);
+}
+
+static sprue_status check_size(const binder *self, const sprue_argument *argument, uint64_t size)
+{
+    if (size >= argument->type->size)
+        return SPRUE_OK;
+    return BREAK_RULE_AT(self->error, BINDING_TOO_SMALL, argument->location,
+                         "%" PRIu64 " bytes are bound to '%s', but one %s takes %" PRIu64, size,
+                         argument->name, argument->type->name, argument->type->size);
+}
+
+/* Metal asks for the type's whole alignment, but Apple's GPUs need only 4 bytes of it, and real
+ * programs rely on that. */
+static uint64_t needed_alignment(const binder *self, const sprue_argument *argument)
+{
+    if (argument->is_constant && self->limits->constant_offset_alignment > 4)
+        return self->limits->constant_offset_alignment;
+    return MIN(MAX(argument->type->alignment, 1), 4);
+}
+
+static sprue_status bind_buffer(binder *self, const sprue_argument *argument, uint32_t slot,
+                                uint64_t *word)
+{
+    const buffer_binding *buffer = &self->bound->buffers[slot];
+    if (!buffer->address)
+        return fail_missing(self, argument, "buffer", slot);
+    uint64_t alignment = needed_alignment(self, argument);
+    if (buffer->offset & (alignment - 1))
+        return BREAK_RULE_AT(self->error, OFFSET_ALIGNMENT, argument->location,
+                             "'%s' is bound at offset %" PRIu64
+                             ", which is no multiple of %" PRIu64,
+                             argument->name, buffer->offset, alignment);
+    *word = buffer->address + buffer->offset;
+    self->has_far_memory |= buffer->length > NEAR_MEMORY_LIMIT;
+    return check_size(self, argument, buffer->length - MIN(buffer->offset, buffer->length));
+}
+
+static sprue_status bind_group_memory(binder *self, const sprue_argument *argument, uint32_t slot,
+                                      uint64_t *word)
+{
+    uint64_t length = self->bound->group_memory[slot];
+    if (!length)
+        return BREAK_RULE_AT(self->error, MISSING_BINDING, argument->location,
+                             "'%s', at threadgroup slot %u, has no length", argument->name, slot);
+    *word = self->group_memory;
+    self->group_memory += MIN(length, UINT32_MAX);
+    return check_size(self, argument, length);
+}
+
+static sprue_status bind_texture(binder *self, const sprue_argument *argument, uint32_t slot,
+                                 uint64_t *word)
+{
+    const sprue_texture *texture = self->bound->textures[slot];
+    /* An array may have empty slots, which the kernel is trusted to leave alone. */
+    if (!texture)
+        return argument->slot_count > 1 ? SPRUE_OK : fail_missing(self, argument, "texture", slot);
+    *word = sprue_resource_id(texture);
+    self->has_far_memory |= resource_buffer(texture)->memory.size > NEAR_MEMORY_LIMIT;
+    return texture_check_binding(texture, argument, self->error);
+}
+
+static sprue_status bind_sampler(binder *self, const sprue_argument *argument, uint32_t slot,
+                                 uint64_t *word)
+{
+    const sprue_sampler *sampler = self->bound->samplers[slot];
+    if (!sampler)
+        return fail_missing(self, argument, "sampler", slot);
+    *word = sprue_resource_id(sampler);
+    return SPRUE_OK;
+}
+
+static sprue_status bind_slot(binder *self, const sprue_argument *argument, uint32_t slot,
+                              uint64_t *word)
+{
+    switch (argument->kind) {
+    case SPRUE_ARGUMENT_BUFFER: return bind_buffer(self, argument, slot, word);
+    case SPRUE_ARGUMENT_THREADGROUP: return bind_group_memory(self, argument, slot, word);
+    case SPRUE_ARGUMENT_TEXTURE: return bind_texture(self, argument, slot, word);
+    default: return bind_sampler(self, argument, slot, word);
+    }
+}
+
+sprue_status dispatch_bind(const bindings *bound, uint64_t *words, uint64_t timeout_ns,
+                           command *out, sprue_error **error)
+{
+    const sprue_pipeline *pipeline = bound->pipeline;
+    const sprue_kernel_info *kernel = &pipeline->reflection;
+    binder self = {bound, &pipeline->base.device->limits, pipeline->info.group_memory,
+                   .error = error};
+    uint64_t *word = words;
+    for (uint32_t i = 0; i < kernel->argument_count; i++) {
+        const sprue_argument *argument = kernel->arguments[i];
+        for (uint32_t element = 0; element < argument->slot_count; element++, word++) {
+            *word = 0;
+            sprue_status status = argument->is_used
+                                      ? bind_slot(&self, argument, argument->slot + element, word)
+                                      : SPRUE_OK;
+            if (status != SPRUE_OK)
+                return status;
+        }
+    }
+    if (self.group_memory > self.limits->max_group_memory)
+        return BREAK_RULE_AT(error, GROUP_MEMORY_TOO_LARGE, kernel->location,
+                             "'%s' needs %" PRIu64 " bytes of threadgroup memory, but %s allows %u",
+                             kernel->name, self.group_memory, self.limits->family_name,
+                             self.limits->max_group_memory);
+
+    launch work = {.words = words,
+                   .group_memory = (uint32_t)self.group_memory,
+                   .has_far_memory = self.has_far_memory,
+                   .timeout_ns = timeout_ns};
+    *out =
+        (command){.kind = COMMAND_DISPATCH,
+                  .dispatch = {pipeline->program, work, pipeline->kernel->traits.loads_addresses}};
+    return SPRUE_OK;
+}
+
+sprue_status dispatch_shape(const sprue_pipeline *pipeline, const grid_request *grid,
+                            command *dispatch, sprue_error **error)
+{
+    const sprue_device *device = pipeline->base.device;
+    const sprue_kernel_info *kernel = &pipeline->reflection;
+    const uint64_t extent[] = {grid->extent.width, grid->extent.height, grid->extent.depth};
+    const uint64_t group[] = {grid->group.width, grid->group.height, grid->group.depth};
+    if (!extent[0] || !extent[1] || !extent[2]) {
+        dispatch->kind = COMMAND_NOTHING;
+        return SPRUE_OK;
+    }
+    sprue_status status = pipeline_check_group(pipeline, grid->group, error);
+    if (status != SPRUE_OK)
+        return status;
+    if (grid->counts_threads && !device->limits.has_partial_groups)
+        return BREAK_RULE_AT(error, UNSUPPORTED_ON_FAMILY, kernel->location,
+                             "%s cannot dispatch '%s' by threads; dispatch whole threadgroups",
+                             device->limits.family_name, kernel->name);
+
+    launch *work = &dispatch->dispatch.work;
+    for (int axis = 0; axis < 3; axis++) {
+        work->group[axis] = (uint32_t)group[axis];
+        work->grid[axis] = extent[axis] * (grid->counts_threads ? 1 : group[axis]);
+        if (extent[axis] > UINT32_MAX || work->grid[axis] > UINT32_MAX)
+            return BREAK_RULE_AT(
+                error, GRID_TOO_LARGE, kernel->location,
+                "%" PRIu64 " %s on the %c axis of '%s' pass the limit of %u threads", extent[axis],
+                grid->counts_threads ? "threads" : "groups", "xyz"[axis], kernel->name, UINT32_MAX);
+    }
+    return device->backend->compile(pipeline->program, work, error);
+}
+
+sprue_status check_group_memory_length(uint32_t slot, uint64_t length, sprue_error **error)
+{
+    if (length % 16)
+        return break_rule(error, SPRUE_RULE_GROUP_MEMORY_LENGTH,
+                          "the length of threadgroup slot %u is %" PRIu64
+                          " bytes, which is no multiple of 16",
+                          slot, length);
+    return check_slot(slot, GROUP_SLOTS, "threadgroup", error);
+}

@@ -1,0 +1,42 @@
+/* From what is bound to a dispatch command, by way of the host rules. Encoders and indirect
+ * commands share it. */
+#ifndef SPRUE_RUNTIME_BINDINGS_H
+#define SPRUE_RUNTIME_BINDINGS_H
+
+#include "runtime/family.h"
+#include "runtime/pipeline.h"
+
+/* A buffer or inline bytes. An address of 0 is an empty slot. */
+typedef struct buffer_binding {
+    uint64_t address, length; /* of the whole */
+    uint64_t offset;
+} buffer_binding;
+
+/* Whoever fills this keeps its objects alive. */
+typedef struct bindings {
+    sprue_pipeline *pipeline;
+    buffer_binding buffers[BUFFER_SLOTS];
+    uint64_t group_memory[GROUP_SLOTS];
+    sprue_sampler *samplers[SAMPLER_SLOTS];
+    sprue_texture *textures[TEXTURE_SLOTS];
+} bindings;
+
+typedef struct grid_request {
+    sprue_size extent;
+    sprue_size group;
+    bool counts_threads; /* whether the extent is in threads or in groups */
+} grid_request;
+
+/* Makes *out a dispatch of the bound pipeline, with all but its grid. `words` has room for the
+ * pipeline's count. */
+sprue_status dispatch_bind(const bindings *bound, uint64_t *words, uint64_t timeout_ns,
+                           command *out, sprue_error **error);
+
+/* Gives such a dispatch its grid, and makes its machine code. An empty grid turns it into
+ * COMMAND_NOTHING. */
+sprue_status dispatch_shape(const sprue_pipeline *pipeline, const grid_request *grid,
+                            command *dispatch, sprue_error **error);
+
+sprue_status check_group_memory_length(uint32_t slot, uint64_t length, sprue_error **error);
+
+#endif

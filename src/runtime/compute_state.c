@@ -1,0 +1,100 @@
+/* The calls that set a compute encoder's state. */
+#include "runtime/command_buffer.h"
+#include "runtime/device.h"
+#include "runtime/encoder.h"
+#include "runtime/resource.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+static bool has_slot(sprue_encoder *encoder, uint32_t slot, uint32_t limit, const char *kind)
+{
+    return encoder_passes(encoder, check_slot(slot, limit, kind, &encoder->failure));
+}
+
+static buffer_binding *buffer_slot(sprue_encoder *encoder, uint32_t slot)
+{
+    bool exists = encoder_can_compute(encoder) && has_slot(encoder, slot, BUFFER_SLOTS, "buffer");
+    return exists ? &encoder->state->buffers[slot] : NULL;
+}
+
+void sprue_encoder_set_pipeline(sprue_encoder *encoder, sprue_pipeline *pipeline)
+{
+    if (encoder_can_compute(encoder) && encoder_use(encoder, pipeline, SPRUE_OBJECT_PIPELINE))
+        encoder->state->pipeline = pipeline;
+}
+
+void sprue_encoder_set_buffer(sprue_encoder *encoder, uint32_t slot, sprue_buffer *buffer,
+                              uint64_t offset)
+{
+    buffer_binding *binding = buffer_slot(encoder, slot);
+    if (binding && !buffer)
+        *binding = (buffer_binding){0};
+    else if (binding && encoder_use(encoder, buffer, SPRUE_OBJECT_BUFFER))
+        *binding = (buffer_binding){buffer->memory.address, buffer->memory.size, offset};
+}
+
+void sprue_encoder_set_buffer_offset(sprue_encoder *encoder, uint32_t slot, uint64_t offset)
+{
+    buffer_binding *binding = buffer_slot(encoder, slot);
+    if (binding && !binding->address)
+        encoder_refuse(encoder, SPRUE_RULE_MISSING_BINDING,
+                       "an offset is set for buffer slot %u, to which nothing is bound", slot);
+    else if (binding)
+        binding->offset = offset;
+}
+
+void sprue_encoder_set_bytes(sprue_encoder *encoder, uint32_t slot, const void *bytes,
+                             uint64_t length)
+{
+    buffer_binding *binding = buffer_slot(encoder, slot);
+    if (!binding)
+        return;
+    *binding = (buffer_binding){.length = length};
+    if (length > MAX_INLINE_BYTES) {
+        encoder_refuse(encoder, SPRUE_RULE_OUT_OF_RANGE,
+                       "%" PRIu64
+                       " bytes are set at buffer slot %u, but past %d they need a buffer",
+                       length, slot, MAX_INLINE_BYTES);
+    } else if (bytes || !length) {
+        void *copy = command_buffer_allocate_inline(encoder->commands, length, &binding->address);
+        if (copy && length)
+            memcpy(copy, bytes, length);
+    }
+}
+
+void sprue_encoder_set_texture(sprue_encoder *encoder, uint32_t slot, sprue_texture *texture)
+{
+    if (encoder_can_compute(encoder) &&
+        has_slot(encoder, slot, encoder->base.device->limits.max_textures, "texture") &&
+        (!texture || encoder_use(encoder, texture, SPRUE_OBJECT_TEXTURE)))
+        encoder->state->textures[slot] = texture;
+}
+
+void sprue_encoder_set_sampler(sprue_encoder *encoder, uint32_t slot, sprue_sampler *sampler)
+{
+    if (encoder_can_compute(encoder) && has_slot(encoder, slot, SAMPLER_SLOTS, "sampler") &&
+        (!sampler || encoder_use(encoder, sampler, SPRUE_OBJECT_SAMPLER)))
+        encoder->state->samplers[slot] = sampler;
+}
+
+void sprue_encoder_set_group_memory(sprue_encoder *encoder, uint32_t slot, uint64_t length)
+{
+    if (encoder_can_compute(encoder) &&
+        encoder_passes(encoder, check_group_memory_length(slot, length, &encoder->failure)))
+        encoder->state->group_memory[slot] = length;
+}
+
+/* Memory is always resident and encoders run in order, so a declaration only keeps it alive. */
+void sprue_encoder_use_resource(sprue_encoder *encoder, void *used, uint32_t usage)
+{
+    (void)usage;
+    if (encoder_can_compute(encoder))
+        encoder_use_resource(encoder, used);
+}
+
+void sprue_encoder_use_heap(sprue_encoder *encoder, sprue_heap *heap)
+{
+    if (encoder_can_compute(encoder))
+        encoder_use(encoder, heap, SPRUE_OBJECT_HEAP);
+}

@@ -1,0 +1,98 @@
+/* Running a command buffer whose turn has come. After a failure only its events remain, so that
+ * other queues and the host are not left waiting. */
+#include "runtime/command_buffer.h"
+
+#include "runtime/device.h"
+#include "runtime/event.h"
+#include "runtime/indirect.h"
+#include "runtime/waiting.h"
+
+#include <inttypes.h>
+
+static sprue_status run(const sprue_device *device, command *first, size_t count,
+                        sprue_error **error)
+{
+    /* A large buffer may have been made, and its address stored, since the recording. */
+    if (device->far_buffers)
+        for (command *each = first; each < first + count; each++)
+            if (each->kind == COMMAND_DISPATCH)
+                each->dispatch.work.has_far_memory |= each->dispatch.loads_addresses;
+    return device->backend->run(device->hardware, first, count, error);
+}
+
+static sprue_status dispatch_indirect(const dispatch_step *dispatch, sprue_error **error)
+{
+    const uint32_t *counts = dispatch->counts;
+    grid_request grid = {{counts[0], counts[1], counts[2]}, dispatch->group};
+    sprue_status status = dispatch_shape(dispatch->pipeline, &grid, dispatch->unshaped, error);
+    if (status != SPRUE_OK)
+        return status;
+    return run(dispatch->pipeline->base.device, dispatch->unshaped, 1, error);
+}
+
+static sprue_status wait_for_event(const sprue_command_buffer *commands, const event_step *wait,
+                                   sprue_error **error)
+{
+    if (event_wait_until(wait->event, wait->value, deadline_after(commands->timeout_ns)))
+        return SPRUE_OK;
+    return fail_at(error, SPRUE_ERROR_TIMEOUT, SPRUE_RULE_TIMEOUT, (sprue_location){0},
+                   "waited %.3g s for an event to reach %" PRIu64 ", and it is at %" PRIu64,
+                   (double)commands->timeout_ns / 1e9, wait->value, sprue_event_value(wait->event));
+}
+
+static sprue_status take_step(const sprue_command_buffer *commands, const step *next,
+                              sprue_error **error)
+{
+    const indirect_step *indirect = &next->indirect;
+    const uint32_t *late = NULL;
+    switch (next->kind) {
+    case STEP_SIGNAL: sprue_event_signal(next->event.event, next->event.value); break;
+    case STEP_WAIT: return wait_for_event(commands, &next->event, error);
+    case STEP_DISPATCH: return dispatch_indirect(&next->dispatch, error);
+    case STEP_EXECUTE:
+        late = indirect->late_range;
+        return indirect_execute(indirect->commands,
+                                late ? (sprue_range){late[0], late[1]} : indirect->range,
+                                indirect->inherited, error);
+    case STEP_RESET: sprue_indirect_reset(indirect->commands, indirect->range); break;
+    case STEP_COPY:
+        indirect_copy(indirect->commands, indirect->range, indirect->target,
+                      indirect->target_index);
+        break;
+    case STEP_OPTIMIZE:
+        indirect_optimize(indirect->commands, indirect->range, indirect->inherited);
+        break;
+    }
+    return SPRUE_OK;
+}
+
+static bool is_still_due(const step *next, const sprue_error *failure)
+{
+    if (!failure || next->kind == STEP_SIGNAL)
+        return true;
+    return next->kind == STEP_WAIT && sprue_error_status(failure) != SPRUE_ERROR_TIMEOUT;
+}
+
+static void run_stretch(sprue_command_buffer *commands, size_t start, size_t end)
+{
+    sprue_error *failure = NULL;
+    if (end > start && !commands->error &&
+        run(commands->base.device, commands->commands.items + start, end - start, &failure))
+        command_buffer_set_error(commands, failure);
+}
+
+void command_buffer_execute(sprue_command_buffer *commands)
+{
+    commands->start_time = clock_nanoseconds();
+    size_t position = 0;
+    for (size_t i = 0; i < commands->steps.count; i++) {
+        const step *next = &commands->steps.items[i];
+        run_stretch(commands, position, next->position);
+        position = next->position;
+        sprue_error *failure = NULL;
+        if (is_still_due(next, commands->error) && take_step(commands, next, &failure) != SPRUE_OK)
+            command_buffer_set_error(commands, failure);
+    }
+    run_stretch(commands, position, commands->commands.count);
+    commands->end_time = clock_nanoseconds();
+}

@@ -1,0 +1,231 @@
+#include "runtime/pipeline.h"
+
+#include "core/basics.h"
+#include "runtime/device.h"
+#include "runtime/library.h"
+
+#include <string.h>
+
+/* Makes the reflection say what the function constants leave of each argument. */
+static bool resolve_arguments(sprue_pipeline *pipeline)
+{
+    const sprue_kernel_info *declared = pipeline->kernel->info;
+    uint32_t count = declared->argument_count;
+    sprue_argument *arguments = arena_allocate(&pipeline->memory, count, sizeof *arguments);
+    const sprue_argument **list = arena_allocate(&pipeline->memory, count, sizeof(void *));
+    if (!arguments || !list)
+        return false;
+    for (uint32_t i = 0; i < count; i++) {
+        arguments[i] = *declared->arguments[i];
+        arguments[i].slot = pipeline->kernel->bindings[i].slot;
+        arguments[i].is_used = pipeline->kernel->bindings[i].is_used;
+        list[i] = &arguments[i];
+        pipeline->word_count += arguments[i].slot_count;
+    }
+    pipeline->reflection = *declared;
+    pipeline->reflection.name = pipeline->function->info.name;
+    pipeline->reflection.arguments = list;
+    return true;
+}
+
+static uint32_t slot_limit(const sprue_limits *limits, sprue_argument_kind kind)
+{
+    const uint32_t counts[] = {
+        [SPRUE_ARGUMENT_BUFFER] = limits->max_buffers,
+        [SPRUE_ARGUMENT_THREADGROUP] = limits->max_group_slots,
+        [SPRUE_ARGUMENT_TEXTURE] = limits->max_textures,
+        [SPRUE_ARGUMENT_SAMPLER] = limits->max_samplers,
+    };
+    return counts[kind];
+}
+
+static sprue_status check_family(const sprue_pipeline *pipeline, sprue_error **error)
+{
+    const sprue_limits *limits = &pipeline->base.device->limits;
+    const sprue_kernel_info *kernel = &pipeline->reflection;
+    uint32_t constant_buffers = 0;
+    for (uint32_t i = 0; i < kernel->argument_count; i++) {
+        const sprue_argument *argument = kernel->arguments[i];
+        if (!argument->is_used)
+            continue;
+        uint32_t slots = slot_limit(limits, argument->kind);
+        if ((uint64_t)argument->slot + argument->slot_count > slots)
+            return BREAK_RULE_AT(error, UNSUPPORTED_ON_FAMILY, argument->location,
+                                 "'%s' is at slot %u, but %s has %u slots of that kind",
+                                 argument->name, argument->slot, limits->family_name, slots);
+        constant_buffers += argument->kind == SPRUE_ARGUMENT_BUFFER && argument->is_constant;
+        if (constant_buffers > limits->max_constant_buffers)
+            return BREAK_RULE_AT(error, UNSUPPORTED_ON_FAMILY, argument->location,
+                                 "'%s' is one too many: %s allows %u 'constant' arguments",
+                                 argument->name, limits->family_name, limits->max_constant_buffers);
+        if (argument->kind == SPRUE_ARGUMENT_TEXTURE &&
+            argument->access == SPRUE_ACCESS_READ_WRITE && !limits->has_read_write_textures)
+            return BREAK_RULE_AT(error, UNSUPPORTED_ON_FAMILY, argument->location,
+                                 "'%s' is a read_write texture, which %s does not have",
+                                 argument->name, limits->family_name);
+    }
+    if (pipeline->info.group_memory > limits->max_group_memory)
+        return BREAK_RULE_AT(error, GROUP_MEMORY_TOO_LARGE, kernel->location,
+                             "'%s' has %u bytes of threadgroup variables, but %s allows %u",
+                             kernel->name, pipeline->info.group_memory, limits->family_name,
+                             limits->max_group_memory);
+    return SPRUE_OK;
+}
+
+static uint32_t lower_limit(uint32_t limit, uint32_t other_or_zero)
+{
+    return other_or_zero ? MIN(limit, other_or_zero) : limit;
+}
+
+static sprue_status prepare(sprue_pipeline *pipeline, const sprue_pipeline_desc *desc,
+                            sprue_error **error)
+{
+    sprue_device *device = pipeline->base.device;
+    const sprue_function *function = pipeline->function;
+    const msl_kernel *source;
+    sprue_status status = msl_unit_compile(function->unit, function->source_name, &source, error);
+    if (status != SPRUE_OK)
+        return status;
+    ir_request request = {source->bitcode, source->info, function->constants.items,
+                          (uint32_t)function->constants.count, device->cache};
+    status = ir_kernel_prepare(&request, &pipeline->kernel, error);
+    if (status != SPRUE_OK)
+        return status;
+    if (!resolve_arguments(pipeline))
+        return fail_out_of_memory(error);
+
+    uint32_t max_threads = lower_limit(device->limits.max_group_threads, source->info->max_threads);
+    pipeline->info = (sprue_pipeline_info){
+        .kernel = &pipeline->reflection,
+        .max_threads = lower_limit(max_threads, desc->max_threads),
+        .simd_width = device->limits.simd_width,
+        .group_memory = pipeline->kernel->traits.group_memory,
+        .supports_indirect_commands = desc->supports_indirect_commands,
+        .warnings = source->warnings,
+    };
+    sprue_error *failure = NULL;
+    if (check_family(pipeline, &failure) != SPRUE_OK)
+        return report_finding(device, failure, error);
+    return device->backend->create_program(device->hardware, pipeline->kernel, &pipeline->program,
+                                           error);
+}
+
+static bool add_to_device(sprue_pipeline *pipeline)
+{
+    sprue_device *device = pipeline->base.device;
+    pthread_mutex_lock(&device->lock);
+    bool is_added = LIST_PUSH(&device->indirect_pipelines, pipeline);
+    pthread_mutex_unlock(&device->lock);
+    return is_added;
+}
+
+/* Where the pipeline is in the device's list, or NULL. Needs the device's lock. */
+static sprue_pipeline **entry_of(sprue_device *device, uint64_t id)
+{
+    for (size_t i = 0; i < device->indirect_pipelines.count; i++)
+        if (device->indirect_pipelines.items[i]->base.id == id)
+            return &device->indirect_pipelines.items[i];
+    return NULL;
+}
+
+sprue_pipeline *pipeline_find(sprue_device *device, uint64_t id)
+{
+    pthread_mutex_lock(&device->lock);
+    sprue_pipeline **entry = entry_of(device, id);
+    sprue_pipeline *found = entry && object_retain_if_alive(*entry) ? *entry : NULL;
+    pthread_mutex_unlock(&device->lock);
+    return found;
+}
+
+static void destroy_pipeline(void *self)
+{
+    sprue_pipeline *pipeline = self;
+    sprue_device *device = pipeline->base.device;
+    pthread_mutex_lock(&device->lock);
+    sprue_pipeline **entry = entry_of(device, pipeline->base.id);
+    if (entry)
+        *entry = device->indirect_pipelines.items[--device->indirect_pipelines.count];
+    pthread_mutex_unlock(&device->lock);
+
+    if (pipeline->program)
+        device->backend->destroy_program(pipeline->program);
+    if (pipeline->kernel)
+        ir_kernel_free(pipeline->kernel);
+    arena_free(&pipeline->memory);
+    sprue_release(pipeline->function);
+}
+
+static const object_type pipeline_type = {SPRUE_OBJECT_PIPELINE, sizeof(sprue_pipeline),
+                                          destroy_pipeline};
+
+sprue_status sprue_pipeline_create(sprue_device *device, const sprue_pipeline_desc *given,
+                                   sprue_pipeline **out, sprue_error **error)
+{
+    sprue_pipeline_desc desc;
+    sprue_status status =
+        begin_creation(device, SPRUE_OBJECT_DEVICE, given, &desc, sizeof desc, out, error);
+    if (status == SPRUE_OK)
+        status = object_expect(desc.function, SPRUE_OBJECT_FUNCTION, device, error);
+    if (status != SPRUE_OK)
+        return status;
+
+    sprue_pipeline *pipeline = object_create(&pipeline_type, device, desc.label);
+    if (!pipeline)
+        return fail_out_of_memory(error);
+    pipeline->base.id = ++device->last_pipeline_id;
+    pipeline->function = sprue_retain(desc.function);
+    pipeline->has_whole_simdgroups = desc.has_whole_simdgroups;
+    pipeline->required_group_size = desc.required_group_size;
+    status = prepare(pipeline, &desc, error);
+    if (status == SPRUE_OK && desc.supports_indirect_commands && !add_to_device(pipeline))
+        status = fail_out_of_memory(error);
+    return end_creation(status, pipeline, out);
+}
+
+const sprue_pipeline_info *sprue_pipeline_get_info(const sprue_pipeline *pipeline)
+{
+    return &pipeline->info;
+}
+
+/* A launch of one whole group, which stands for any grid of whole groups. */
+static sprue_status sample_launch(const sprue_pipeline *pipeline, sprue_size group, launch *out,
+                                  sprue_error **error)
+{
+    sprue_status status = object_expect(pipeline, SPRUE_OBJECT_PIPELINE, NULL, error);
+    if (status != SPRUE_OK)
+        return status;
+    if (!group.width && !group.height && !group.depth)
+        group = sprue_pipeline_suggest_group_size(pipeline, group);
+    sprue_error *failure = NULL;
+    if (pipeline_check_group(pipeline, group, &failure) != SPRUE_OK)
+        return report_finding(pipeline, failure, error);
+    *out = (launch){
+        .grid = {group.width, group.height, group.depth},
+        .group = {(uint32_t)group.width, (uint32_t)group.height, (uint32_t)group.depth},
+        .group_memory = pipeline->info.group_memory,
+    };
+    return SPRUE_OK;
+}
+
+sprue_status sprue_pipeline_compile(sprue_pipeline *pipeline, sprue_size group_size,
+                                    sprue_error **error)
+{
+    launch work;
+    sprue_status status = sample_launch(pipeline, group_size, &work, error);
+    if (status != SPRUE_OK)
+        return status;
+    return pipeline->base.device->backend->compile(pipeline->program, &work, error);
+}
+
+sprue_status sprue_pipeline_listing(sprue_pipeline *pipeline, sprue_size group_size,
+                                    const char *format, char **out, sprue_error **error)
+{
+    launch work;
+    sprue_status status = clear_result(out, error);
+    if (status == SPRUE_OK)
+        status = sample_launch(pipeline, group_size, &work, error);
+    if (status != SPRUE_OK)
+        return status;
+    return pipeline->base.device->backend->list(pipeline->program, &work, format ? format : "", out,
+                                                error);
+}
