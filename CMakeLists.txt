@@ -10,8 +10,10 @@ project(sprue VERSION 0.1.0 LANGUAGES C CXX)
 
 include(cmake/common.cmake)
 include(cmake/library.cmake)
+include(cmake/packages.cmake)
 
 enable_testing()
 add_subdirectory(src/core)
 add_subdirectory(src/ir)
+add_subdirectory(bindings)
 add_subdirectory(tests)

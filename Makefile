@@ -3,13 +3,21 @@ PREFIX ?= /usr/local
 VENV ?= $(BUILD)/venv
 STAGE := $(abspath $(BUILD))/stage
 CMAKE_FLAGS ?=
+# WITH_OBJC=OFF leaves out the Objective-C layer, and the packages that it needs.
+WITH_OBJC ?= ON
 
 .PHONY: all demo test lint bench install stage clean
 
 all:
-	@scripts/install-packages build
-	@cmake -S . -B $(BUILD) -G Ninja --log-level=WARNING $(CMAKE_FLAGS) >/dev/null
+	@scripts/install-packages build $(if $(filter ON,$(WITH_OBJC)),objc)
+	@cmake -S . -B $(BUILD) -G Ninja --log-level=WARNING -DSPRUE_OBJC=$(WITH_OBJC) $(CMAKE_FLAGS) >/dev/null
 	@cmake --build $(BUILD)
+
+demo: all
+	@cmake --install $(BUILD) --prefix $(STAGE) >/dev/null
+	clang-22 examples/add-arrays/main.c -o $(BUILD)/add-arrays \
+	    $$(PKG_CONFIG_PATH=$(STAGE)/lib/pkgconfig pkg-config --cflags --libs sprue)
+	cd examples/add-arrays && SPRUE_DEVICE=cpu $(abspath $(BUILD))/add-arrays
 
 install: all
 	cmake --install $(BUILD) --prefix $(abspath $(PREFIX))

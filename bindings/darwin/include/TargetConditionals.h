@@ -1,0 +1,28 @@
+/* Programs take their macOS paths, since sprue has the Mac's storage modes and device list. */
+#ifndef SPRUE_TARGET_CONDITIONALS_H
+#define SPRUE_TARGET_CONDITIONALS_H
+
+#define TARGET_OS_MAC 1
+#define TARGET_OS_OSX 1
+#define TARGET_OS_IOS 0
+#define TARGET_OS_IPHONE 0
+#define TARGET_OS_MACCATALYST 0
+#define TARGET_OS_SIMULATOR 0
+#define TARGET_OS_TV 0
+#define TARGET_OS_VISION 0
+#define TARGET_OS_WATCH 0
+#define TARGET_IPHONE_SIMULATOR 0
+
+#ifdef __x86_64__
+#define TARGET_CPU_X86_64 1
+#else
+#define TARGET_CPU_X86_64 0
+#endif
+
+#ifdef __aarch64__
+#define TARGET_CPU_ARM64 1
+#else
+#define TARGET_CPU_ARM64 0
+#endif
+
+#endif
