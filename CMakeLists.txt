@@ -17,3 +17,7 @@ add_subdirectory(src/core)
 add_subdirectory(src/ir)
 add_subdirectory(bindings)
 add_subdirectory(tests)
+
+if(SKBUILD)
+    add_subdirectory(bindings/python)
+endif()

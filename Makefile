@@ -38,6 +38,8 @@ test: stage $(VENV)/ready
 	ctest --test-dir $(BUILD) --output-on-failure --no-tests=error
 	/usr/lib/llvm-22/bin/lit -sv -Dprefix=$(STAGE) -Dvenv=$(abspath $(VENV)) \
 	    -Doutput=$(abspath $(BUILD))/lit tests
+	LD_LIBRARY_PATH=$(STAGE)/lib PATH=$(STAGE)/bin:$$PATH SPRUE_CACHE=$(abspath $(BUILD))/test-cache \
+	    $(VENV)/bin/pytest -q
 
 lint: stage $(VENV)/ready
 	@scripts/install-packages lint

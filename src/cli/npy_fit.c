@@ -93,8 +93,7 @@ static bool fit_scalars(const char *name, const npy_array *array, const layout *
         *out = FIT_BYTES;
         return true;
     }
-    uint64_t last_axis = axes->rank ? axes->sizes[axes->rank - 1] : 1;
-    uint64_t row = layout_is_dense(element) ? array->items.count : last_axis;
+    uint64_t row = axes->rank ? axes->sizes[axes->rank - 1] : 1;
     return row % scalars == 0 ||
            complain("'%s': a %s has %" PRIu64 " scalars, so %s%" PRIu64
                     " in '%s' do not make whole ones",

@@ -1,0 +1,184 @@
+"""Devices, and the resources that need no more than a device."""
+
+import ctypes
+import functools
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+from . import _native as native
+from . import _structs as structs
+from ._native import api
+from .errors import ArgumentError
+from .reflection import Array
+
+STORAGE_MODES = ["shared", "managed", "private"]
+
+
+class Device(native.Object):
+    """A CPU or a GPU, held to the limits of one of Apple's GPU families.
+
+    `id` and `family` default to SPRUE_DEVICE and SPRUE_FAMILY. Objects of different devices cannot
+    be used together."""
+
+    def __init__(self, id: str | None = None, *, family: str | None = None) -> None:
+        # Findings are raised as exceptions, and need not be printed too.
+        desc = structs.DeviceDesc(id=id, family=family, finding_handler=native.IGNORE)
+        super().__init__(native.create(api.device_create, None, desc))
+        info = api.device_get_info(self)[0]
+        limits = info.limits[0]
+        self.id = native.text(info.id)
+        self.name = native.text(info.name)
+        self.family = native.text(limits.family_name)
+        self.has_unified_memory: bool = info.has_unified_memory
+        self.max_buffer_length: int = info.max_buffer_length
+        self.max_group_threads: int = limits.max_group_threads
+        self.max_group_memory: int = limits.max_group_memory
+
+    def __repr__(self) -> str:
+        return f"<sprue.Device {self.id}: {self.name}, as {self.family}>"
+
+
+def devices() -> list[str]:
+    """The ids of this machine's devices, the best first."""
+    return [native.text(id) for id in native.listed(api.device_id)]
+
+
+@functools.cache
+def _shared_device(id: str | None) -> Device:
+    return Device(id)
+
+
+def get_device(device: Device | str | None = None) -> Device:
+    """The device that every `device=` parameter means by this value."""
+    if isinstance(device, Device):
+        return device
+    default = _shared_device(None)
+    return default if device in (None, default.id) else _shared_device(device)
+
+
+class Resource(native.Object):
+    """A buffer, a texture or a sampler."""
+
+    @property
+    def resource_id(self) -> int:
+        """What stands for it in an argument buffer: Metal's gpuAddress or gpuResourceID."""
+        return int(api.resource_id(self))
+
+
+class Buffer(Resource):
+    """Memory for kernels: a length in bytes gives zeros, and an array or bytes a copy of them.
+
+    With `copy=False` the array itself is used, and kept alive for as long as kernels need it."""
+
+    def __init__(
+        self,
+        content: int | Array | bytes,
+        *,
+        copy: bool = True,
+        storage: str = "shared",
+        label: str | None = None,
+        device: Device | str | None = None,
+    ) -> None:
+        desc = structs.BufferDesc(
+            label=label, storage=native.choice("storage", storage, STORAGE_MODES)
+        )
+        owner = get_device(device)
+        self._is_read_only = False
+        if isinstance(content, int | np.integer):
+            desc.length = native.whole("content", content)
+        else:
+            array = np.frombuffer(content, np.uint8) if isinstance(content, bytes) else content
+            if not isinstance(array, np.ndarray) or array.dtype.hasobject:
+                raise ArgumentError("'content' is a length, bytes or an array of plain data")
+            if not (copy or array.flags.c_contiguous):
+                raise ArgumentError("'content' is not contiguous, so it cannot be used in place")
+            array = np.ascontiguousarray(array)
+            desc.length = array.nbytes
+            if copy:
+                desc.bytes = array.ctypes.data
+            else:
+                desc.no_copy = array.ctypes.data
+                desc.no_copy_context, desc.no_copy_release = native.lend(array), native.END_LOAN
+                self._is_read_only = not array.flags.writeable
+        try:
+            super().__init__(native.create(api.buffer_create, owner, desc))
+        except BaseException:
+            if desc.no_copy_context:
+                native.end_loan(desc.no_copy_context)
+            raise
+
+    @property
+    def length(self) -> int:
+        """In bytes."""
+        return int(api.buffer_length(self))
+
+    def array(self, dtype: DTypeLike = np.uint8) -> Array:
+        """The host's view of the contents, which keeps the buffer alive."""
+        address = api.buffer_contents(self)
+        if not address:
+            raise ArgumentError("a private buffer is out of the host's reach: copy it with a blit")
+        memory: Any = (ctypes.c_uint8 * self.length).from_address(address)
+        memory.owner = self
+        view = np.frombuffer(memory, dtype, self.length // np.dtype(dtype).itemsize)
+        view.flags.writeable = not self._is_read_only
+        return view
+
+    def did_modify(self, start: int = 0, length: int | None = None) -> None:
+        """Says that the host has written these bytes of a managed buffer."""
+        native.call(api.buffer_did_modify, self, self._range(start, length))
+
+    def _range(self, start: int, length: int | None) -> structs.Range:
+        length = self.length - start if length is None else length
+        return structs.Range(native.whole("start", start), native.whole("length", length))
+
+
+_FILTERS = ["nearest", "linear"]
+_ADDRESS_MODES = [
+    *("clamp_to_edge", "mirror_clamp_to_edge", "repeat"),
+    *("mirrored_repeat", "clamp_to_zero", "clamp_to_border"),
+]
+_BORDER_COLORS = ["transparent_black", "opaque_black", "opaque_white"]
+_COMPARISONS = [
+    *("never", "less", "equal", "less_equal"),
+    *("greater", "not_equal", "greater_equal", "always"),
+]
+
+
+class Sampler(Resource):
+    """How a kernel filters and addresses a texture. The words are those of MSL's samplers.
+
+    `address` is one mode, or one for each axis."""
+
+    def __init__(
+        self,
+        *,
+        filter: str = "nearest",
+        min_filter: str | None = None,
+        mip_filter: str = "none",
+        address: str | Sequence[str] = "clamp_to_edge",
+        border_color: str = "transparent_black",
+        compare: str = "never",
+        normalized: bool = True,
+        lod_clamp: tuple[float, float] | None = None,
+        label: str | None = None,
+        device: Device | str | None = None,
+    ) -> None:
+        modes = [address] * 3 if isinstance(address, str) else address
+        if len(modes) > 3:
+            raise ArgumentError(f"'address' has one to three axes, not {len(modes)}")
+        desc = structs.SamplerDesc(
+            label=label,
+            mag_filter=native.choice("filter", filter, _FILTERS),
+            min_filter=native.choice("min_filter", min_filter or filter, _FILTERS),
+            mip_filter=native.choice("mip_filter", mip_filter, ["none", *_FILTERS]),
+            address=tuple(native.choice("address", mode, _ADDRESS_MODES) for mode in modes),
+            border_color=native.choice("border_color", border_color, _BORDER_COLORS),
+            compare=native.choice("compare", compare, _COMPARISONS),
+            pixel_coordinates=not normalized,
+        )
+        if lod_clamp:
+            desc.has_lod_max, (desc.lod_min, desc.lod_max) = True, lod_clamp
+        super().__init__(native.create(api.sampler_create, get_device(device), desc))
