@@ -14,6 +14,8 @@ from actions import (
     observe_fields,
     private_arrays,
     sequence,
+    synchronise,
+    touch_cells,
 )
 from expressions import condition, index, pick, read, scalar_type, value
 from program import Program
@@ -48,9 +50,11 @@ def _return_to(scope, modes):
     return [] if scope.modes == modes else [regions.barrier(modes)]
 
 
-def block(g, scope, first=(), last=()):
+def block(g, scope, first=(), last=(), exchange=False):
+    """With `exchange`, it stores, waits at a barrier and goes on, as a tiled kernel does."""
     modes = scope.modes
-    statements = _statements(g, scope, g.rng.randint(1, 4 if g.budget > 0 else 1))
+    statements = [touch_cells(g, scope) or Node(""), synchronise(g, scope)] if exchange else []
+    statements += _statements(g, scope, g.rng.randint(1, 4 if g.budget > 0 else 1))
     return Block([*first, *statements, *last, *_return_to(scope, modes)])
 
 
@@ -151,16 +155,17 @@ def loop(g, scope):
     turns = g.rng.choice([2, 3, 4, 4, 6, 9])
     if scope.turns * turns > MAX_TURNS:
         return None
-    i, uniform = g.name("i"), g.chance(0.5)
+    may_wait = scope.convergent and any(region.per_group for region in scope.modes)
+    i, uniform = g.name("i"), g.chance(0.75 if may_wait else 0.45)
     declarations, moves = _stepped_pointer(g, scope, turns) if g.chance(0.35) else ([], [])
-    # The bound is evaluated in every turn, so it stays uniform only if no thread leaves alone.
     convergent = uniform and g.chance(0.7)
     start, high, text, parts = _loop_form(g, scope, i, turns, uniform)
     inner = scope.nested(convergent, turns)
     inner.counters.append(Counter(i, high, uniform=uniform))
     inner.allow("break")
     inner.allow("continue")
-    body = block(g, inner, *((moves, []) if g.chance(0.3) else ([], moves)))
+    first, last = (moves, []) if g.chance(0.3) else ([], moves)
+    body = block(g, inner, first, last, exchange=may_wait and convergent and g.chance(0.6))
     scope.counters.append(Counter(i, high, uniform=inner.convergent))
 
     in_c = "{\nENTER_LOOP;\n" + text.replace("@", "NEXT_TURN, ") + "\n}"

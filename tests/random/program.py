@@ -3,6 +3,7 @@
 import itertools
 import random
 import re
+from collections import defaultdict
 from dataclasses import dataclass
 
 from dispatch import Dispatch
@@ -33,6 +34,8 @@ class Program:
         self.signatures = []  # how to call each of them
         self.body = Block([])
         self.budget = self.rng.choice([4, 8, 12, 16, 24, 32])  # statements still to write
+        # Each program favours a few makers, so that rare features meet each other.
+        self._taste = defaultdict(lambda: self.rng.choice([0.2, 1, 1, 1, 4]))
         self._serial = itertools.count()
 
     def name(self, prefix):
@@ -43,8 +46,9 @@ class Program:
 
     def attempt(self, choices, *arguments):
         """Calls makers, picked by weight from `choices`, until one has something to give."""
+        weights = [weight * self._taste[make] for make, weight in choices.items()]
         while True:
-            (make,) = self.rng.choices(list(choices), choices.values())
+            (make,) = self.rng.choices(list(choices), weights)
             made = make(self, *arguments)
             if made is not None:
                 return made
