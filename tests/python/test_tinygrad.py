@@ -60,20 +60,20 @@ def alike(name, operation, *inputs):
     return pytest.param(operation, operation, inputs, id=name)
 
 
+def named_alike(names, *inputs):
+    """Each is a method of Tensor and a function of NumPy."""
+    return [method(name, getattr(np, name), *inputs) for name in names.split()]
+
+
 OPERATIONS = [
-    *(
-        method(name, getattr(np, name), A)
-        for name in "abs sign exp exp2 sin cos tan atan sinh cosh tanh asinh ceil floor trunc".split()
-    ),
-    *(
-        method(name, getattr(np, name), A * 3)
-        for name in "round square isnan isinf isfinite".split()
-    ),
-    *(
-        method(name, getattr(np, name), POSITIVE)
-        for name in "log log2 log10 sqrt reciprocal".split()
-    ),
-    *(method(name, getattr(np, name), SMALL) for name in "asin acos atanh".split()),
+    *named_alike("abs sign exp exp2 sin cos tan atan sinh cosh tanh asinh ceil floor trunc", A),
+    *named_alike("round square", A * 3),
+    *named_alike("isnan isinf isfinite", np.array([1, np.nan, np.inf, -np.inf], np.float32)),
+    *named_alike("log log2 log10 sqrt reciprocal", POSITIVE),
+    *named_alike("asin acos atanh", SMALL),
+    *named_alike("maximum minimum copysign logaddexp", A, B),
+    *named_alike("sum max min mean argmax argmin", A),
+    *named_alike("triu tril", A),
     method("acosh", np.acosh, POSITIVE + 1),
     method("rsqrt", lambda x: x**-0.5, POSITIVE),
     method("erf", np.vectorize(math.erf), A),
@@ -88,10 +88,6 @@ OPERATIONS = [
     method("softsign", lambda x: x / (1 + abs(x)), A),
     method("mish", lambda x: x * np.tanh(np.logaddexp(x, 0)), A),
     method("hardswish", lambda x: x * (x + 3).clip(0, 6) / 6, A),
-    *(
-        method(name, getattr(np, name), A, B)
-        for name in "maximum minimum copysign logaddexp".split()
-    ),
     method("where", np.where, P, A, B),
     method("lerp", lambda x, y, t: x + (y - x) * t, A, B, SMALL),
     alike("negate", lambda x: -x, A),
@@ -121,7 +117,6 @@ OPERATIONS = [
     method("float", lambda x: x.astype(np.float32), M),
     method("bool", lambda x: x != 0, M % 2),
     method("bitcast", lambda x: x.view(np.uint32), A, dtype=dtypes.uint32),
-    *(method(name, getattr(np, name), A) for name in "sum max min mean argmax argmin".split()),
     alike("sum_of_many", lambda x: x.sum(), LONG),
     alike("sum_of_columns", lambda x: x.sum(0), M),
     alike("max_of_rows", lambda x: x.reshape(4, -1).max(1), LONG),
@@ -149,8 +144,6 @@ OPERATIONS = [
     method("repeat", lambda x: np.tile(x, (2, 3)), A, repeats=(2, 3)),
     method("cat", lambda x, y: np.concatenate([x, y]), A, B),
     method("stack", lambda x, y: np.stack([x, y]), A, B),
-    method("triu", np.triu, A),
-    method("tril", np.tril, A),
     method("one_hot", lambda x: np.eye(12, dtype=np.int32)[x], INDICES, num_classes=12),
     method("conv2d", convolve, IMAGE, FILTER),
     method("max_pool2d", lambda x: tiles(x).max((3, 5)), IMAGE),
