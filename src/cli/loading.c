@@ -37,6 +37,12 @@ static void print_warnings(const char *text)
 
 sprue_library *open_library(const options *given, sprue_device *device, text_list files)
 {
+    for (uint32_t i = 0; i < files.count; i++) {
+        if (has_suffix(files.items[i], ".compute")) {
+            complain("'%s': this version of sprue cannot read Unity's shaders", files.items[i]);
+            return NULL;
+        }
+    }
     sprue_library_desc desc = {.struct_size = sizeof desc,
                                .paths = files.items,
                                .path_count = files.count,

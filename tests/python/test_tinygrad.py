@@ -25,7 +25,7 @@ INDICES = random.integers(0, 12, (5, 20), np.int32)
 
 @pytest.fixture(autouse=True)
 def on_metal():
-    with Context(DEV="METAL"):
+    with Context(DEV="METAL", PARALLEL=0, CACHELEVEL=0):
         assert isinstance(Device.default, sprue.tinygrad.MetalDevice)
         yield
 
@@ -211,7 +211,7 @@ def test_a_training_step():
 
     parameters = [Tensor(filters.copy()), Tensor(weights.copy())]
     optimizer = nn.optim.SGD(parameters, lr=0.5)
-    with Context(TRAINING=1):
+    with Context(TRAINING=1, PARALLEL=1):  # rendered in a worker process
         features = Tensor(images).conv2d(parameters[0]).relu().max_pool2d().flatten(1)
         loss = (features @ parameters[1]).sparse_categorical_crossentropy(Tensor(labels))
         optimizer.zero_grad()

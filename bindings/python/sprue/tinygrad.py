@@ -9,11 +9,15 @@ from dataclasses import dataclass
 from typing import Any
 
 from tinygrad.device import BufferSpec, Compiled, Compiler, LRUAllocator, Program, TinyELF
-from tinygrad.renderer.cstyle import MetalRenderer
+from tinygrad.renderer import cstyle
 
 import sprue
 
 Size = tuple[int, int, int]
+
+
+class MetalRenderer(cstyle.MetalRenderer):
+    """Changes nothing, but makes tinygrad's worker processes import this module to unpickle it."""
 
 
 class MetalCompiler(Compiler):
