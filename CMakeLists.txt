@@ -15,6 +15,7 @@ include(cmake/packages.cmake)
 enable_testing()
 add_subdirectory(src/core)
 add_subdirectory(src/ir)
+add_subdirectory(src/msl)
 add_subdirectory(bindings)
 add_subdirectory(tests)
 

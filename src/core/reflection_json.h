@@ -22,6 +22,7 @@ json_t *function_info_to_json(const sprue_function_info *function);
 json_t *kernel_info_to_json(const sprue_kernel_info *kernel);
 
 const sprue_constant_info *constant_info_from_json(arena *memory, json_t *json);
+const sprue_constant_info **constant_infos_from_json(arena *memory, json_t *list, uint32_t *count);
 const sprue_function_info *function_info_from_json(arena *memory, json_t *json);
 const sprue_kernel_info *kernel_info_from_json(arena *memory, json_t *json);
 

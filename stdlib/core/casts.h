@@ -27,7 +27,7 @@ template <class T, __IF(__is_class(T) || __is_union(T))> constexpr auto operator
     return __with_lanes<T, __lane<T>>(object);
 }
 
+} // namespace metal
+
 // A call to this keeps an initializer from being worked out at compile time.
 inline void __at_run_time() {}
-
-} // namespace metal

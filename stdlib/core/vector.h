@@ -202,6 +202,10 @@ using __vector_base = __make_integer_seq<__vector_of<T>::template with_lanes, in
         name() = default;                                                                          \
         constexpr name(__base lanes) : __base(lanes) {}                                            \
         template <class = void> name(const volatile name &other) : __base(other) {}                \
+        template <class = void> name &operator=(const volatile name &other)                        \
+        {                                                                                          \
+            return *this = name(other);                                                            \
+        }                                                                                          \
         template <class V, __IF(__is_volatile(V))> void operator=(this V &v, vec<T, N> value)      \
         {                                                                                          \
             __base::__store_each(v, value);                                                        \

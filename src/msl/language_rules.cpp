@@ -1,0 +1,153 @@
+#include "msl/language_rules.h"
+
+#include "msl/attributes.h"
+#include "msl/diagnostics.h"
+#include "msl/library_types.h"
+#include "msl/walk.h"
+
+namespace msl {
+namespace {
+
+// The library and the members that the compiler writes take objects in any address space.
+bool takes_any_space(const FunctionDecl *function)
+{
+    return function && (is_in_stdlib(function) || function->isImplicit() || function->isDefaulted());
+}
+
+// What a pointer points to, or the object that a reference would bind to.
+QualType object_of(const Expr *expression, bool is_reference)
+{
+    return is_reference ? expression->getType() : expression->getType()->getPointeeType();
+}
+
+class Checker {
+public:
+    explicit Checker(Sema &sema) : sema(sema), diagnostics(sema.Diags) {}
+
+    void check(ValueDecl *definition)
+    {
+        if (auto *variable = dyn_cast<VarDecl>(definition))
+            check_program_variable(variable);
+        walk_code(definition, [&](Stmt *statement) { visit(statement); });
+    }
+
+private:
+    Sema &sema;
+    DiagnosticsEngine &diagnostics;
+    llvm::SmallPtrSet<const Expr *, 32> excused; // implicit casts that may change address space
+
+    void visit(Stmt *statement)
+    {
+        if (auto *cast = dyn_cast<CastExpr>(statement))
+            check_cast(cast);
+        else if (auto *member = dyn_cast<MemberExpr>(statement))
+            check_object(member->getBase(), member->getMemberDecl());
+        else if (auto *call = dyn_cast<CallExpr>(statement))
+            check_call(call);
+        else if (auto *construction = dyn_cast<CXXConstructExpr>(statement))
+            check_construction(construction);
+        else if (auto *choice = dyn_cast<ConditionalOperator>(statement); choice && choice->isGLValue())
+            excuse({choice->getTrueExpr(), choice->getFalseExpr()});
+        for (const VarDecl *variable : variables_declared_by(statement))
+            check_local_variable(variable);
+    }
+
+    void excuse(ArrayRef<const Expr *> operands)
+    {
+        for (const Expr *operand : operands)
+            for (; isa<ImplicitCastExpr>(operand); operand = cast<CastExpr>(operand)->getSubExpr())
+                excused.insert(operand);
+    }
+
+    void check_cast(const CastExpr *cast)
+    {
+        bool is_reference = cast->isGLValue();
+        QualType from = object_of(cast->getSubExpr(), is_reference), to = object_of(cast, is_reference);
+        if (from.isNull() || to.isNull() || space_of(from) == space_of(to) || excused.contains(cast) ||
+            cast->getCastKind() == CK_NullToPointer ||
+            isa<StringLiteral>(cast->getSubExpr()->IgnoreParenImpCasts()))
+            return;
+        report_error(diagnostics, cast->getExprLoc(),
+                     Twine("a ") + (is_reference ? "reference" : "pointer") + " to '" +
+                         space_name(space_of(from)) + "' memory cannot become one to '" +
+                         space_name(space_of(to)) + "' memory");
+    }
+
+    void check_object(const Expr *object, const ValueDecl *member)
+    {
+        excuse(object);
+        const auto *method = dyn_cast<CXXMethodDecl>(member);
+        if (!method || method->isStatic() || takes_any_space(method) ||
+            method->getMethodQualifiers().hasAddressSpace())
+            return;
+        const Expr *written = object->IgnoreParenImpCasts();
+        Space space = space_of(object_of(written, !written->getType()->isPointerType()));
+        if (space != THREAD)
+            report_tolerated(diagnostics, object->getExprLoc(),
+                             "member function '" + method->getNameAsString() + "' is called on a '" +
+                                 space_name(space) + "' object, but lacks that qualifier");
+    }
+
+    void check_call(const CallExpr *call)
+    {
+        const FunctionDecl *callee = call->getDirectCallee();
+        if (takes_any_space(callee))
+            excuse(ArrayRef(call->getArgs(), call->getNumArgs()));
+        else if (isa<CXXOperatorCallExpr>(call) && isa_and_nonnull<CXXMethodDecl>(callee))
+            check_object(call->getArg(0), callee);
+        else if (callee && find_attribute(callee, "kernel"))
+            report_tolerated(diagnostics, call->getExprLoc(), "a kernel cannot be called");
+    }
+
+    void check_construction(const CXXConstructExpr *construction)
+    {
+        if (!takes_any_space(construction->getConstructor()))
+            return;
+        excuse(ArrayRef(construction->getArgs(), construction->getNumArgs()));
+
+        const auto *braces = construction->getNumArgs() == 1
+                                 ? dyn_cast<CXXStdInitializerListExpr>(construction->getArg(0))
+                                 : nullptr;
+        if (!braces)
+            return;
+        TypeShape shape = shape_of(sema, construction->getType());
+        if (shape.kind == SPRUE_TYPE_VECTOR &&
+            shape_of(sema, braces->getSubExpr()->getType()).count > shape.count)
+            report_error(diagnostics, construction->getExprLoc(),
+                         "too many values for a vector of " + Twine(shape.count));
+    }
+
+    void check_program_variable(const VarDecl *variable)
+    {
+        QualType type = variable->getType();
+        if (space_of(type) == CONSTANT)
+            return;
+        const char *rule = "a variable at program scope must be in the 'constant' address space";
+        if (space_of(type) != THREAD || !type.isConstQualified())
+            report_error(diagnostics, variable->getLocation(), rule);
+        else if (shape_of(sema, type).kind != SPRUE_TYPE_SAMPLER && !variable->isStaticDataMember())
+            report_tolerated(diagnostics, variable->getLocation(), rule);
+    }
+
+    // All threads would share it, and the first to come would decide its value.
+    void check_local_variable(const VarDecl *variable)
+    {
+        QualType type = variable->getType();
+        if (!variable->isStaticLocal() || space_of(type) == THREADGROUP)
+            return;
+        if (!type.isConstQualified() ||
+            (variable->hasInit() && !variable->getInit()->isConstantInitializer(sema.Context, false)))
+            report_error(diagnostics, variable->getLocation(),
+                         "a 'static' or 'constant' variable in a function must be a compile-time "
+                         "constant");
+    }
+};
+
+} // namespace
+
+void check_language_rules(Sema &sema, ValueDecl *definition)
+{
+    Checker(sema).check(definition);
+}
+
+} // namespace msl

@@ -1,0 +1,152 @@
+#include "msl/parse.h"
+
+#include "msl/file_system.h"
+#include "msl/library_types.h"
+#include "msl/plain_data.h"
+#include "msl/qualifiers.h"
+#include "msl/stdlib/precompile.h"
+
+#include <clang/Frontend/MultiplexConsumer.h>
+#include <clang/Lex/PreprocessorOptions.h>
+#include <clang/Serialization/ASTWriter.h>
+#include <llvm/ADT/SmallVectorExtras.h>
+#include <llvm/Support/Path.h>
+
+namespace msl {
+namespace {
+
+class VectorMarker : public ASTConsumer {
+    void HandleTagDeclDefinition(TagDecl *decl) override
+    {
+        auto *record = dyn_cast<ClassTemplateSpecializationDecl>(decl);
+        if (record && is_vector_class(record))
+            mark_as_plain_data(*record);
+    }
+};
+
+// Contraction is all that fast math means to sprue, and it is never required. So one pragma that
+// forbids it may do so for the whole unit, which also reaches the library's vector operators.
+class MetalPragma : public PragmaHandler {
+public:
+    explicit MetalPragma(bool &may_contract) : PragmaHandler("METAL"), may_contract(may_contract) {}
+
+    void HandlePragma(Preprocessor &preprocessor, PragmaIntroducer, Token &name) override
+    {
+        std::string text;
+        Token token;
+        for (preprocessor.Lex(token); token.isNot(tok::eod); preprocessor.Lex(token))
+            text += preprocessor.getSpelling(token);
+        if (text == "fpcontract(off)" || text == "fpmath_mode(safe)")
+            may_contract = false;
+        else if (StringRef(text).starts_with("fp") &&
+                 !llvm::is_contained({"fpcontract(on)", "fpcontract(fast)", "fpmath_mode(relaxed)",
+                                      "fpmath_mode(fast)"},
+                                     text))
+            report_error(preprocessor.getDiagnostics(), name.getLocation(),
+                         "expected contract(off|on|fast) or math_mode(safe|relaxed|fast)");
+    }
+
+private:
+    bool &may_contract;
+};
+
+} // namespace
+
+Parse::Parse(const Dialect &dialect, sources *files, StringRef precompiled, const Edits &repairs)
+{
+    register_qualifier_attributes();
+    if (set_up(dialect, files, precompiled))
+        parse(dialect, repairs);
+}
+
+Parse::~Parse() = default;
+
+bool Parse::set_up(const Dialect &dialect, sources *files, StringRef precompiled)
+{
+    clang.createVirtualFileSystem(create_file_system(files, precompiled));
+    clang.createDiagnostics(&diagnostics, /*ShouldOwnClient=*/false);
+    std::vector<std::string> arguments = dialect.clang_arguments();
+    auto pointers = llvm::map_to_vector(arguments, std::mem_fn(&std::string::c_str));
+    CompilerInvocation::CreateFromArgs(clang.getInvocation(), pointers, clang.getDiagnostics());
+    ProcessWarningOptions(clang.getDiagnostics(), clang.getDiagnosticOpts(),
+                          clang.getVirtualFileSystem());
+    clang.getCodeGenOpts().MainFileName = llvm::sys::path::filename(dialect.path);
+    clang.createFileManager();
+    clang.createSourceManager();
+    if (has_failed() || !clang.createTarget())
+        return false;
+
+    bool is_library = precompiled.empty();
+    SrcMgr::CharacteristicKind kind = is_library ? SrcMgr::C_System : SrcMgr::C_User;
+    SourceManager &manager = clang.getSourceManager();
+    manager.setMainFileID(manager.createFileID(
+        llvm::cantFail(clang.getFileManager().getFileRef(dialect.path)), SourceLocation(), kind));
+    clang.createPreprocessor(is_library ? TU_Prefix : TU_Complete);
+    clang.createASTContext();
+
+    Preprocessor &preprocessor = clang.getPreprocessor();
+    std::vector<std::unique_ptr<ASTConsumer>> consumers;
+    consumers.push_back(std::make_unique<VectorMarker>());
+    if (is_library) {
+        preprocessor.getBuiltinInfo().initializeBuiltins(preprocessor.getIdentifierTable(),
+                                                         clang.getLangOpts());
+        precompiled_output = std::make_shared<PCHBuffer>();
+        consumers.push_back(std::make_unique<PCHGenerator>(
+            preprocessor, clang.getModuleCache(), PRECOMPILED_PATH, "", precompiled_output,
+            clang.getCodeGenOpts(), ArrayRef<std::shared_ptr<ModuleFileExtension>>()));
+        context().setASTMutationListener(consumers.back()->GetASTMutationListener());
+    } else {
+        // The options that differ from the library's change nothing in it.
+        clang.createPCHExternalASTSource(PRECOMPILED_PATH, DisableValidationForModuleKind::All,
+                                         /*AllowPCHWithCompilerErrors=*/false, nullptr, false);
+        preprocessor.setPredefines(dialect.prologue());
+    }
+    preprocessor.AddPragmaHandler(new MetalPragma(may_contract)); // which it then owns
+    clang.setASTConsumer(std::make_unique<MultiplexConsumer>(std::move(consumers)));
+    return !has_failed();
+}
+
+void Parse::parse(const Dialect &dialect, const Edits &repairs)
+{
+    Preprocessor &preprocessor = clang.getPreprocessor();
+    clang.createSema(preprocessor.TUKind, nullptr);
+    // The parser comes first, because it is what handles most pragmas.
+    parser = std::make_unique<Parser>(preprocessor, sema(), /*SkipFunctionBodies=*/false);
+    preprocessor.EnterMainSourceFile();
+    tokens.read(preprocessor);
+    if (clang.getDiagnostics().hasFatalErrorOccurred())
+        return;
+    writer.emplace(preprocessor);
+    rewritten = rewrite(preprocessor, tokens, repairs, dialect.version, *writer);
+    preprocessor.EnterTokenStream(writer->tokens(), /*DisableMacroExpansion=*/true,
+                                  /*IsReinject=*/false);
+    parser->Initialize();
+
+    // The library has explicit object parameters, which Clang checks for only as it parses them.
+    clang.getLangOpts().CPlusPlus23 = bool(precompiled_output);
+    Parser::DeclGroupPtrTy group;
+    Sema::ModuleImportState state = Sema::ModuleImportState::NotACXX20Module;
+    // Stopping short of the end keeps Sema from instantiating all that the unit uses.
+    while (parser->getCurToken().isNot(tok::eof))
+        parser->ParseTopLevelDecl(group, state);
+    clang.getLangOpts().CPlusPlus23 = false;
+}
+
+std::string precompile_stdlib(std::string &messages)
+{
+    Dialect dialect;
+    dialect.path = std::string(STDLIB_FOLDER) + "prelude.h";
+    Parse parse(dialect, nullptr, "", Edits());
+    if (!parse.has_failed()) {
+        // What the library's own functions use is then instantiated once and for all.
+        parse.sema().PerformPendingInstantiations();
+        parse.sema().ActOnEndOfTranslationUnit();
+        parse.clang.getASTConsumer().HandleTranslationUnit(parse.context());
+    }
+    messages = parse.diagnostics.take_text(parse.clang);
+    if (parse.has_failed())
+        return "";
+    return {parse.precompiled_output->Data.begin(), parse.precompiled_output->Data.end()};
+}
+
+} // namespace msl

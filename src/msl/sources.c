@@ -1,0 +1,88 @@
+#include "msl/sources.h"
+
+#include "core/file.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const msl_file *find_path(const msl_file *files, uint32_t count, const char *path)
+{
+    for (uint32_t i = 0; i < count; i++)
+        if (strcmp(files[i].path, path) == 0)
+            return &files[i];
+    return NULL;
+}
+
+/* Takes over `text`, which is NULL for a missing file. */
+static bool append(sources *set, const char *path, char *text, size_t size)
+{
+    if (set->count == set->capacity) {
+        uint32_t capacity = 2 * set->capacity + 16;
+        msl_file *files = reallocarray(set->files, capacity, sizeof *files);
+        if (files) {
+            set->files = files;
+            set->capacity = capacity;
+        }
+    }
+    char *name = set->count < set->capacity ? strdup(path) : NULL;
+    if (!name) {
+        free(text);
+        set->is_out_of_memory = true;
+        return false;
+    }
+    set->files[set->count++] = (msl_file){name, text, size};
+    return true;
+}
+
+bool sources_add(sources *set, const char *path, const char *text, size_t size)
+{
+    char *copy = malloc(size + 1);
+    if (!copy) {
+        set->is_out_of_memory = true;
+        return false;
+    }
+    memcpy(copy, text, size);
+    copy[size] = '\0';
+    return append(set, path, copy, size);
+}
+
+static bool look_up(sources *set, const char *path)
+{
+    const msl_file *stand_in = find_path(set->stand_ins, set->stand_in_count, path);
+    if (stand_in)
+        return sources_add(set, path, stand_in->text, stand_in->size);
+
+    blob content;
+    errno = ENOENT;
+    if (!set->stand_in_count && file_read(path, &content))
+        return append(set, path, content.data, content.size);
+    int reason = errno;
+    set->is_out_of_memory |= reason == ENOMEM;
+    bool appended = append(set, path, NULL, 0);
+    errno = reason;
+    return appended;
+}
+
+msl_file sources_find(sources *set, const char *path)
+{
+    const msl_file *known = find_path(set->files, set->count, path);
+    if (known)
+        return *known;
+    return !set->is_sealed && look_up(set, path) ? set->files[set->count - 1] : (msl_file){path};
+}
+
+void sources_truncate(sources *set, uint32_t count)
+{
+    for (; set->count > count; set->count--) {
+        free((char *)set->files[set->count - 1].path);
+        free((char *)set->files[set->count - 1].text);
+    }
+}
+
+void sources_free(sources *set)
+{
+    sources_truncate(set, 0);
+    free(set->files);
+    *set = (sources){0};
+}

@@ -1,0 +1,93 @@
+#include "msl/tidy.h"
+
+#include <llvm/IR/AttributeMask.h>
+#include <llvm/IR/InstIterator.h>
+
+namespace msl {
+namespace {
+
+using llvm::make_early_inc_range;
+
+// What is left of MSL's attributes.
+void drop_annotations(llvm::Module &module)
+{
+    if (llvm::GlobalVariable *list = module.getNamedGlobal("llvm.global.annotations"))
+        list->eraseFromParent();
+    for (llvm::Function &function : make_early_inc_range(module)) {
+        llvm::Intrinsic::ID id = function.getIntrinsicID();
+        if (id != llvm::Intrinsic::var_annotation && id != llvm::Intrinsic::ptr_annotation)
+            continue;
+        for (llvm::User *user : make_early_inc_range(function.users())) {
+            if (id == llvm::Intrinsic::ptr_annotation)
+                user->replaceAllUsesWith(user->getOperand(0));
+            cast<llvm::Instruction>(user)->eraseFromParent();
+        }
+        function.eraseFromParent();
+    }
+    for (llvm::GlobalVariable &global : make_early_inc_range(module.globals())) {
+        if (global.getSection() != "llvm.metadata")
+            continue;
+        global.replaceAllUsesWith(llvm::PoisonValue::get(global.getType()));
+        global.eraseFromParent();
+    }
+}
+
+// Only a threadgroup variable's initializer gets one, and it is meant to run every time.
+void drop_guards(llvm::Module &module)
+{
+    for (llvm::GlobalVariable &guard : make_early_inc_range(module.globals())) {
+        if (!guard.getName().starts_with("_ZGVZ"))
+            continue;
+        for (llvm::User *user : make_early_inc_range(guard.users())) {
+            if (isa<llvm::LoadInst>(user))
+                user->replaceAllUsesWith(llvm::Constant::getNullValue(user->getType()));
+            if (auto *access = dyn_cast<llvm::Instruction>(user))
+                access->eraseFromParent();
+        }
+    }
+}
+
+// Real hosts bind one buffer twice, whatever `restrict` says.
+llvm::AttributeList only_parameter_attributes(llvm::LLVMContext &context, llvm::AttributeList list,
+                                              unsigned parameter_count)
+{
+    for (unsigned i = 0; i < parameter_count; i++)
+        list = list.removeParamAttribute(context, i, llvm::Attribute::NoAlias);
+    return list.removeFnAttributes(context);
+}
+
+void tidy_function(llvm::Function &function, bool may_contract)
+{
+    llvm::LLVMContext &context = function.getContext();
+    function.setAttributes(
+        only_parameter_attributes(context, function.getAttributes(), function.arg_size()));
+    for (llvm::Instruction &instruction : instructions(function)) {
+        if (auto *call = dyn_cast<llvm::CallInst>(&instruction))
+            call->setAttributes(
+                only_parameter_attributes(context, call->getAttributes(), call->arg_size()));
+        if (!may_contract && isa<llvm::FPMathOperator>(instruction))
+            instruction.setHasAllowContract(false);
+    }
+}
+
+} // namespace
+
+void tidy_module(llvm::Module &module, const llvm::Function *entry, bool may_contract)
+{
+    drop_annotations(module);
+    drop_guards(module);
+    for (llvm::GlobalAlias &alias : make_early_inc_range(module.aliases())) {
+        alias.replaceAllUsesWith(alias.getAliasee());
+        alias.eraseFromParent();
+    }
+    for (llvm::Function &function : module)
+        if (!function.isIntrinsic())
+            tidy_function(function, may_contract);
+    for (llvm::GlobalObject &object : module.global_objects()) {
+        object.setComdat(nullptr);
+        if (!object.isDeclaration() && &object != entry && !object.hasAppendingLinkage())
+            object.setLinkage(llvm::GlobalValue::InternalLinkage);
+    }
+}
+
+} // namespace msl
