@@ -1,5 +1,5 @@
-// Threads insert keys into an open-addressed table. Exactly one wins each distinct key, also among the
-// lanes of one SIMD-group.
+// Threads insert keys into an open-addressed table. Exactly one wins each distinct key, also among
+// the lanes of one SIMD-group.
 
 // NUMPY: keys = rng.integers(1, 700, 20000, np.uint32).repeat(2)
 // NUMPY: want = (np.bincount(keys, minlength=700) > 0).astype(np.uint32)

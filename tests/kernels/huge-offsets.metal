@@ -1,5 +1,5 @@
-// Addresses past 4 GiB, with lanes that are gigabytes apart: by a 64-bit index, and by a 32-bit index
-// whose byte offset does not fit in 32 bits.
+// Addresses past 4 GiB, with lanes that are gigabytes apart: by a 64-bit index, and by a 32-bit
+// index whose byte offset does not fit in 32 bits.
 
 // RUN: sprue run %s -k bytes --threads 6 data=zeros:5000000008 out=zeros:6 \
 // RUN:   --expect out=6,5,4,3,2,1 --print 'data[4999999999:5000000002]' | FileCheck %s

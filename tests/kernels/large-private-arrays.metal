@@ -1,5 +1,5 @@
-// Eight kilobytes of private arrays in each of 1,024 threads, cleared and copied under divergence and
-// kept across a barrier.
+// Eight kilobytes of private arrays in each of 1,024 threads, cleared and copied under divergence
+// and kept across a barrier.
 
 // NUMPY: data = rng.integers(0, 1000, (1024, 40), np.uint32)
 // NUMPY: counts = np.array([np.bincount(row, minlength=1000) for row in data])

@@ -1,5 +1,5 @@
-// Normalises rows of bfloat and of half through one template, with a reduction whose barriers are in a
-// function that is called twice, and a function constant that removes an argument.
+// Normalises rows of bfloat and of half through one template, with a reduction whose barriers are
+// in a function that is called twice, and a function constant that removes an argument.
 
 // NUMPY: x = (rng.integers(-64, 64, (9, 1000)) / 16).astype(np.float32)
 // NUMPY: gain = rng.standard_normal(1000, np.float32)
@@ -38,7 +38,8 @@ template <typename T>
 kernel void norm(device const vec<T, 4> *x, device float4 *out,
                  constant float4 *gain [[function_constant(has_gain)]],
                  uint row [[threadgroup_position_in_grid]],
-                 uint t [[thread_position_in_threadgroup]], uint threads [[threads_per_threadgroup]])
+                 uint t [[thread_position_in_threadgroup]],
+                 uint threads [[threads_per_threadgroup]])
 {
     threadgroup float scratch[32];
     const Position at = {t, threads};

@@ -1,5 +1,5 @@
-// A lock that lanes in step can share, as its holder releases it in the same turn of the loop; and a
-// reduction that the last group to finish completes.
+// A lock that lanes in step can share, as its holder releases it in the same turn of the loop; and
+// a reduction that the last group to finish completes.
 
 // RUN: sprue run %s -k locked --threads 1000 --group-size 96 --timeout 60 lock=0 total=0 \
 // RUN:   --expect total=499500

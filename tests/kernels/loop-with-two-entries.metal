@@ -1,4 +1,5 @@
-// A switch that jumps into the middle of a loop, with each lane entering and leaving at its own point.
+// A switch that jumps into the middle of a loop, with each lane entering and leaving at its own
+// point.
 
 // NUMPY: values = rng.integers(0, 100, 80, np.int32)
 // NUMPY: want = np.cumsum(values, dtype=np.int32)[:75]

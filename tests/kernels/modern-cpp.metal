@@ -1,7 +1,7 @@
 // The C++ that kernel libraries are written in, with values that differ from lane to lane.
 
 // NUMPY: i = np.arange(50)
-// NUMPY: want = np.stack([i % 8 + 8 * ((i + 16) % 32 - 16), 127 + np.frexp(i + 1)[1] - 1, 6 * i + 4,
+// NUMPY: want = np.stack([i % 8 + 8 * ((i + 16) % 32 - 16), 126 + np.frexp(i + 1)[1], 6 * i + 4,
 // NUMPY:                  (i % 10) ** 2, np.frombuffer(b"sprue", np.uint8)[i % 5], 3 * i + i // 7,
 // NUMPY:                  np.choose(i % 3, [i, -i, i * i]), np.where(i % 2, 12, 132),
 // NUMPY:                  np.choose(i % 2, [2.5 * 2, 4 * 3])], 1).astype(np.int32)
@@ -26,7 +26,8 @@ union Bits {
 };
 
 template <typename T> T sum(T last) { return last; }
-template <typename T, typename... Rest> T sum(T first, Rest... rest) { return first + sum(rest...); }
+template <typename T, typename... Rest>
+T sum(T first, Rest... rest) { return first + sum(rest...); }
 
 struct Squares {
     int of[10];

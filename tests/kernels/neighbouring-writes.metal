@@ -1,5 +1,5 @@
-// Threads write different parts of one vector, matrix or word. No store may disturb the bytes beside
-// it, which another lane is writing.
+// Threads write different parts of one vector, matrix or word. No store may disturb the bytes
+// beside it, which another lane is writing.
 
 // RUN: sprue run %s -k components --threads 8 v=zeros:2 --expect v=1,2,3,4,5,6,7,8
 // RUN: sprue run %s -k swizzles --threads 4 v=zeros:2 --expect v=10,1,0,11,12,3,2,13

@@ -1,5 +1,5 @@
-// Pointers as values: compared, subtracted, null in some lanes, aligned through integers, swapped in a
-// loop, kept in arrays and returned as references.
+// Pointers as values: compared, subtracted, null in some lanes, aligned through integers, swapped
+// in a loop, kept in arrays and returned as references.
 
 // NUMPY: i = np.arange(70)
 // NUMPY: a, b = rng.integers(0, 100, (2, 128), np.int32)

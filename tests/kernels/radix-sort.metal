@@ -3,7 +3,8 @@
 // NUMPY: keys = rng.integers(0, 1 << 16, (5, 96), np.uint16)
 // NUMPY: want = np.sort(keys)
 // RUN: %arrays
-// RUN: sprue run %s --groups 5 --group-size 96 keys=keys.npy staged=uninit:96 --expect keys=want.npy
+// RUN: sprue run %s --groups 5 --group-size 96 keys=keys.npy staged=uninit:96 \
+// RUN:   --expect keys=want.npy
 
 #include <metal_stdlib>
 using namespace metal;

@@ -1,4 +1,5 @@
-// Each thread walks a tree with a private stack of structs, to sum the leaves in a range of its own.
+// Each thread walks a tree with a private stack of structs, to sum the leaves in a range of its
+// own.
 
 // NUMPY: leaves = rng.integers(-50, 50, 256, np.int32)
 // NUMPY: sums = np.concatenate([[0], *(leaves.reshape(1 << d, -1).sum(1) for d in range(9))])
@@ -6,7 +7,8 @@
 // NUMPY: ranges = np.sort(rng.integers(0, 257, (777, 2), np.uint16))
 // NUMPY: want = np.array([leaves[a:b].sum() for a, b in ranges], np.int32)
 // RUN: %arrays
-// RUN: sprue run %s --threads 777 sums=sums.npy ranges=ranges.npy out=zeros:777 --expect out=want.npy
+// RUN: sprue run %s --threads 777 sums=sums.npy ranges=ranges.npy out=zeros:777 \
+// RUN:   --expect out=want.npy
 
 #include <metal_stdlib>
 using namespace metal;

@@ -8,7 +8,8 @@
 // NUMPY: want = np.stack([z, high, z % (seeds >> 20), back], 1)
 // NUMPY: want_floats = np.stack([z.astype(np.float32), z.view(np.int64).astype(np.float32)], 1)
 // RUN: %arrays
-// RUN: sprue run %s --threads 77 seeds=seeds.npy out=zeros:77 floats=zeros:77 --expect out=want.npy \
+// RUN: sprue run %s --threads 77 seeds=seeds.npy out=zeros:77 floats=zeros:77 \
+// RUN:   --expect out=want.npy \
 // RUN:   --expect floats=want_floats.npy
 
 #include <metal_stdlib>

@@ -1,5 +1,5 @@
-// Persistent SIMD-groups take the rows of a sparse matrix from a queue, and add their products into a
-// few floats atomically. The numbers are small integers, so that the order cannot matter.
+// Persistent SIMD-groups take the rows of a sparse matrix from a queue, and add their products into
+// a few floats atomically. The numbers are small integers, so that the order cannot matter.
 
 // NUMPY: lengths = rng.integers(0, 90, 500)
 // NUMPY: starts = np.append(0, np.cumsum(lengths)).astype(np.int32)
