@@ -6,7 +6,8 @@
 // NUMPY: columns = rng.integers(0, 300, starts[-1], np.uint16)
 // NUMPY: entries = rng.integers(-8, 8, starts[-1]).astype(np.float16)
 // NUMPY: x = rng.integers(-8, 8, 300).astype(np.float32)
-// NUMPY: want = np.bincount(np.arange(500).repeat(lengths), entries * x[columns]).astype(np.float32)
+// NUMPY: rows = np.arange(500).repeat(lengths)
+// NUMPY: want = np.bincount(rows, entries * x[columns]).astype(np.float32)
 // NUMPY: want_bins = np.bincount(np.arange(500) % 3, want).astype(np.float32)
 // RUN: %arrays
 // RUN: sprue run %s --groups 6 --group-size 64 --timeout 60 starts=starts.npy columns=columns.npy \
