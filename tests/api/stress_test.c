@@ -17,6 +17,12 @@ static sprue_pipeline *add;
 static sprue_indirect_commands *inheriting;
 static atomic_int callbacks_due, callbacks_done, wrong_results;
 
+/* AddressSanitizer holds on to 256 MiB of freed memory, which would look like growth. */
+const char *__asan_default_options(void) // NOLINT(bugprone-reserved-identifier)
+{
+    return "quarantine_size_mb=8";
+}
+
 /* What one command buffer's handler checks and releases. */
 typedef struct submission {
     sprue_command_buffer *commands;

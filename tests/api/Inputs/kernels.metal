@@ -22,9 +22,9 @@ kernel void reverse(device int *values, threadgroup int *staged, uint i [[thread
 
 [[max_total_threads_per_threadgroup(64)]]
 kernel void count_groups(device int *values, uint3 groups [[threadgroups_per_grid]],
-                         uint i [[thread_position_in_grid]])
+                         uint3 at [[thread_position_in_grid]])
 {
-    values[i] = 100 * groups.x + 10 * groups.y + groups.z;
+    values[at.x] = 100 * groups.x + 10 * groups.y + groups.z;
 }
 
 kernel void hoard(device int *values, uint i [[thread_position_in_grid]])
