@@ -45,7 +45,7 @@ typedef struct backend {
     sprue_status (*create_program)(backend_device *device, const struct ir_kernel *kernel,
                                    backend_program **out, sprue_error **error);
     void (*destroy_program)(backend_program *program);
-    /* Makes the code that `work` needs, unless it is there already. Does not read the words. */
+    /* Makes the code that `work` needs, unless it is there already. The words may be NULL. */
     sprue_status (*compile)(backend_program *program, const launch *work, sprue_error **error);
     /* That code in the named format, as text from malloc. */
     sprue_status (*list)(backend_program *program, const launch *work, const char *format,

@@ -24,7 +24,8 @@ sprue_status cpu_program_create(cpu_engine *engine, const ir_kernel *kernel, cpu
                                 sprue_error **error);
 void cpu_program_destroy(cpu_program *program);
 
-/* Generates now the code that running `work` would need. Its words are not read. */
+/* Generates now the code that running `work` would need. Without words, that is code for textures
+ * and samplers of any kind. */
 sprue_status cpu_program_compile(cpu_program *program, const launch *work, sprue_error **error);
 
 typedef enum cpu_listing { CPU_LISTING_LLVM, CPU_LISTING_ASSEMBLY } cpu_listing;

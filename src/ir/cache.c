@@ -254,3 +254,22 @@ void cache_save(cache *store, cache_key key, const void *bytes, size_t size)
     if (saved && key.low % (store->limit / TRIMS_PER_LIMIT) < round_up(size, 4096))
         trim(store);
 }
+
+bool cache_load_with_facts(cache *store, cache_key key, blob *out, void *facts, size_t size)
+{
+    if (!cache_load(store, key, out))
+        return false;
+    out->size -= size;
+    memcpy(facts, (char *)out->data + out->size, size);
+    return true;
+}
+
+void cache_save_with_facts(cache *store, cache_key key, blob output, const void *facts, size_t size)
+{
+    char *entry = store ? malloc(output.size + size) : NULL;
+    if (!entry)
+        return;
+    memcpy(mempcpy(entry, output.data, output.size), facts, size);
+    cache_save(store, key, entry, output.size + size);
+    free(entry);
+}

@@ -30,4 +30,9 @@ void cache_key_add(cache_key *key, const void *bytes, size_t size);
 bool cache_load(cache *store, cache_key key, blob *out);
 void cache_save(cache *store, cache_key key, const void *bytes, size_t size);
 
+/* The same for compiler output that comes with a fixed number of bytes about it. */
+bool cache_load_with_facts(cache *store, cache_key key, blob *out, void *facts, size_t size);
+void cache_save_with_facts(cache *store, cache_key key, blob output, const void *facts,
+                           size_t size);
+
 #endif

@@ -56,6 +56,11 @@ unsigned ir_integer_bits(LLVMTypeRef type)
     return kind == LLVMIntegerTypeKind ? LLVMGetIntTypeWidth(type) : 0;
 }
 
+unsigned ir_type_bits(ir_context *ir, LLVMTypeRef type)
+{
+    return (unsigned)LLVMSizeOfTypeInBits(ir->layout, type);
+}
+
 static LLVMTypeRef element_type(LLVMTypeRef type)
 {
     return LLVMGetTypeKind(type) == LLVMVectorTypeKind ? LLVMGetElementType(type) : type;
@@ -130,6 +135,17 @@ void ir_clear_attributes(ir_context *ir, LLVMValueRef owner)
     }
 }
 
+void ir_mark_invariant(ir_context *ir, LLVMValueRef load)
+{
+    LLVMSetMetadata(load, ir_metadata_kind(ir, "invariant.load"),
+                    LLVMMetadataAsValue(ir->llvm, LLVMMDNodeInContext2(ir->llvm, NULL, 0)));
+}
+
+bool ir_is_invariant(ir_context *ir, LLVMValueRef load)
+{
+    return LLVMGetMetadata(load, ir_metadata_kind(ir, "invariant.load")) != NULL;
+}
+
 void ir_insert_before(ir_context *ir, LLVMValueRef instruction)
 {
     LLVMPositionBuilderBefore(ir->builder, instruction);
@@ -163,6 +179,35 @@ LLVMValueRef ir_call_binary(ir_context *ir, const char *name, LLVMValueRef a, LL
 {
     LLVMTypeRef type = LLVMTypeOf(a);
     return ir_call_intrinsic(ir, name, &type, 1, (LLVMValueRef[]){a, b}, 2);
+}
+
+static LLVMTypeRef integer_like(ir_context *ir, LLVMTypeRef type)
+{
+    return ir_type_like(type, LLVMIntTypeInContext(ir->llvm, ir_type_bits(ir, element_type(type))));
+}
+
+LLVMValueRef ir_slice_bits(ir_context *ir, LLVMValueRef whole, unsigned at, LLVMTypeRef type)
+{
+    LLVMBuilderRef b = ir->builder;
+    if (at)
+        whole = LLVMBuildLShr(b, whole, ir_integer(LLVMTypeOf(whole), at), "");
+    LLVMValueRef bits = LLVMBuildTrunc(b, whole, integer_like(ir, type), "");
+    bool is_pointer = LLVMGetTypeKind(type) == LLVMPointerTypeKind;
+    return LLVMBuildCast(b, is_pointer ? LLVMIntToPtr : LLVMBitCast, bits, type, "");
+}
+
+LLVMValueRef ir_add_bits(ir_context *ir, LLVMValueRef whole, unsigned at, LLVMValueRef part)
+{
+    LLVMBuilderRef b = ir->builder;
+    LLVMTypeRef type = LLVMTypeOf(whole);
+    bool is_pointer = ir_kind(part) == LLVMPointerTypeKind;
+    part = LLVMBuildCast(b, is_pointer ? LLVMPtrToInt : LLVMBitCast, part,
+                         integer_like(ir, LLVMTypeOf(part)), "");
+    if (LLVMTypeOf(part) == type)
+        return part;
+    /* An undefined part must not spoil the others. */
+    part = LLVMBuildZExt(b, LLVMBuildFreeze(b, part, ""), type, "");
+    return LLVMBuildOr(b, whole, LLVMBuildShl(b, part, ir_integer(type, at), ""), "");
 }
 
 LLVMValueRef ir_offset_pointer(ir_context *ir, LLVMValueRef pointer, LLVMValueRef bytes)

@@ -25,6 +25,8 @@ LLVMTypeKind ir_kind(LLVMValueRef value);
 /* The width of an integer or a pointer; 0 for any other type. */
 unsigned ir_integer_bits(LLVMTypeRef type);
 
+unsigned ir_type_bits(ir_context *ir, LLVMTypeRef type);
+
 /* An integer, or a vector of equal ones. Bits that the type lacks are dropped. */
 LLVMValueRef ir_integer(LLVMTypeRef type, int64_t number);
 
@@ -41,6 +43,10 @@ void ir_add_attribute(ir_context *ir, LLVMValueRef function, const char *name, u
 /* Removes the attributes of a function or a call as a whole, not those of its parameters. */
 void ir_clear_attributes(ir_context *ir, LLVMValueRef function_or_call);
 
+/* An invariant load gives the same value whenever it runs. */
+void ir_mark_invariant(ir_context *ir, LLVMValueRef load);
+bool ir_is_invariant(ir_context *ir, LLVMValueRef load);
+
 /* New instructions go before `instruction`, and take its place in the source. */
 void ir_insert_before(ir_context *ir, LLVMValueRef instruction);
 
@@ -55,6 +61,12 @@ LLVMValueRef ir_call_intrinsic(ir_context *ir, const char *name, LLVMTypeRef *ty
 
 /* An intrinsic of two operands, named by their type. */
 LLVMValueRef ir_call_binary(ir_context *ir, const char *name, LLVMValueRef a, LLVMValueRef b);
+
+/* The value of `type` that starts at bit `at` of an integer, or of each of a vector's. */
+LLVMValueRef ir_slice_bits(ir_context *ir, LLVMValueRef whole, unsigned at, LLVMTypeRef type);
+
+/* Puts `part` into bits of `whole` that are still 0. */
+LLVMValueRef ir_add_bits(ir_context *ir, LLVMValueRef whole, unsigned at, LLVMValueRef part);
 
 /* `pointer` plus a number of bytes. */
 LLVMValueRef ir_offset_pointer(ir_context *ir, LLVMValueRef pointer, LLVMValueRef bytes);

@@ -4,7 +4,6 @@
 
 #include <llvm-c/BitWriter.h>
 #include <stdlib.h>
-#include <string.h>
 
 typedef struct preparation {
     const ir_request *request;
@@ -43,54 +42,27 @@ static cache_key key_of(const ir_request *request)
     return key;
 }
 
-static size_t bindings_size(const ir_kernel *kernel)
-{
-    return kernel->info->argument_count * sizeof *kernel->bindings;
-}
-
-/* An entry of the cache is the bitcode, the traits, then the bindings. */
-static bool load_kernel(cache *store, ir_kernel *kernel)
-{
-    if (!cache_load(store, kernel->key, &kernel->bitcode))
-        return false;
-    kernel->bitcode.size -= sizeof kernel->traits + bindings_size(kernel);
-    const char *facts = (const char *)kernel->bitcode.data + kernel->bitcode.size;
-    memcpy(&kernel->traits, facts, sizeof kernel->traits);
-    memcpy(kernel->bindings, facts + sizeof kernel->traits, bindings_size(kernel));
-    return true;
-}
-
-static void save_kernel(cache *store, ir_kernel *kernel)
-{
-    size_t size = kernel->bitcode.size + sizeof kernel->traits + bindings_size(kernel);
-    char *entry = realloc(kernel->bitcode.data, size);
-    if (!entry)
-        return;
-    kernel->bitcode.data = entry;
-    char *bindings = mempcpy(entry + kernel->bitcode.size, &kernel->traits, sizeof kernel->traits);
-    memcpy(bindings, kernel->bindings, bindings_size(kernel));
-    cache_save(store, kernel->key, entry, size);
-}
-
 sprue_status ir_kernel_prepare(const ir_request *request, ir_kernel **out, sprue_error **error)
 {
     *out = NULL;
     const sprue_kernel_info *info = request->info;
-    ir_kernel *kernel = calloc(1, sizeof *kernel + info->argument_count * sizeof(ir_binding));
+    size_t size = sizeof(ir_kernel) + info->argument_count * sizeof(ir_binding);
+    ir_kernel *kernel = calloc(1, size);
     if (!kernel)
         return fail_out_of_memory(error);
     kernel->info = info;
     kernel->key = key_of(request);
-    kernel->bindings = (ir_binding *)(kernel + 1);
 
-    if (!load_kernel(request->cache, kernel)) {
+    char *facts = (char *)kernel + offsetof(ir_kernel, traits);
+    size_t facts_size = size - offsetof(ir_kernel, traits);
+    if (!cache_load_with_facts(request->cache, kernel->key, &kernel->bitcode, facts, facts_size)) {
         preparation job = {request, kernel};
         sprue_status status = ir_run(request->bitcode, info->location, run_passes, &job, error);
         if (status != SPRUE_OK) {
             ir_kernel_free(kernel);
             return status;
         }
-        save_kernel(request->cache, kernel);
+        cache_save_with_facts(request->cache, kernel->key, kernel->bitcode, facts, facts_size);
     }
     *out = kernel;
     return SPRUE_OK;

@@ -39,9 +39,9 @@ typedef struct ir_traits {
 typedef struct ir_kernel {
     const sprue_kernel_info *info; /* borrowed from the request, and must outlive this */
     cache_key key;
-    ir_traits traits;
-    ir_binding *bindings; /* one for each argument of `info` */
     blob bitcode;
+    ir_traits traits;
+    ir_binding bindings[]; /* one for each argument of `info` */
 } ir_kernel;
 
 /* Fails with SPRUE_ERROR_COMPILE at the user's line for recursion, a function with no body, or a

@@ -2,19 +2,17 @@
  * barriers and leave loops. */
 #include "ir/builtins.h"
 #include "ir/edit.h"
-#include "ir/memory_space.h"
+#include "ir/memory.h"
 #include "ir/passes.h"
 
 void ir_mark_invariant_loads(ir_context *ir)
 {
-    unsigned kind = ir_metadata_kind(ir, "invariant.load");
-    LLVMValueRef mark = LLVMMetadataAsValue(ir->llvm, LLVMMDNodeInContext2(ir->llvm, NULL, 0));
     FOR_EACH_IN_FUNCTION (load, ir->kernel) {
         if (!LLVMIsALoadInst(load) || memory_is_shared_access(load))
             continue;
         LLVMValueRef pointer = memory_pointer(load);
         if (LLVMGetPointerAddressSpace(LLVMTypeOf(pointer)) == ADDRESS_SPACE_CONSTANT &&
             builtin_of(memory_object(pointer)) == BUILTIN_BUFFER)
-            LLVMSetMetadata(load, kind, mark);
+            ir_mark_invariant(ir, load);
     }
 }

@@ -5,7 +5,7 @@
 #include "core/basics.h"
 #include "ir/builtins.h"
 #include "ir/edit.h"
-#include "ir/memory_space.h"
+#include "ir/memory.h"
 #include "ir/passes.h"
 
 void ir_place_group_variables(ir_context *ir, ir_traits *traits)

@@ -5,7 +5,7 @@
 #include "core/basics.h"
 #include "ir/edit.h"
 #include "ir/flow.h"
-#include "ir/memory_space.h"
+#include "ir/memory.h"
 #include "ir/passes.h"
 
 typedef struct splitter {
@@ -105,53 +105,17 @@ static LLVMValueRef *leaves_of(splitter *s, LLVMValueRef value)
     return values;
 }
 
-static unsigned bits_of(ir_context *ir, LLVMTypeRef type)
-{
-    return (unsigned)LLVMSizeOfTypeInBits(ir->layout, type);
-}
-
-static LLVMValueRef slice_bits(ir_context *ir, LLVMValueRef whole, unsigned at, LLVMTypeRef type)
-{
-    LLVMValueRef shifted = LLVMBuildLShr(ir->builder, whole, ir_integer(LLVMTypeOf(whole), at), "");
-    LLVMTypeRef bits = LLVMIntTypeInContext(ir->llvm, bits_of(ir, type));
-    return LLVMBuildBitCast(ir->builder, LLVMBuildTrunc(ir->builder, shifted, bits, ""), type, "");
-}
-
-static LLVMValueRef add_bits(ir_context *ir, LLVMValueRef whole, unsigned at, LLVMValueRef part)
-{
-    LLVMBuilderRef b = ir->builder;
-    LLVMTypeRef type = LLVMTypeOf(whole);
-    LLVMTypeRef bits = LLVMIntTypeInContext(ir->llvm, bits_of(ir, LLVMTypeOf(part)));
-    /* An undefined part must not spoil the others. */
-    part = LLVMBuildZExt(b, LLVMBuildFreeze(b, LLVMBuildBitCast(b, part, bits, ""), ""), type, "");
-    return LLVMBuildOr(b, whole, LLVMBuildShl(b, part, ir_integer(type, at), ""), "");
-}
-
 static void split_bit_cast(splitter *s, LLVMValueRef cast, const leaf *leaves, LLVMValueRef *out)
 {
     ir_context *ir = s->ir;
     LLVMValueRef source = LLVMGetOperand(cast, 0), *parts = leaves_of(s, source);
-    unsigned total = bits_of(ir, LLVMTypeOf(cast));
+    unsigned total = ir_type_bits(ir, LLVMTypeOf(cast));
     unsigned from = leaf_count(LLVMTypeOf(source)), to = leaf_count(LLVMTypeOf(cast));
     LLVMValueRef whole = ir_integer(LLVMIntTypeInContext(ir->llvm, total), 0);
     for (unsigned i = 0; i < from; i++)
-        whole = add_bits(ir, whole, i * (total / from), parts[i]);
+        whole = ir_add_bits(ir, whole, i * (total / from), parts[i]);
     for (unsigned i = 0; i < to; i++)
-        out[i] = slice_bits(ir, whole, i * (total / to), leaves[i].type);
-}
-
-/* A load, or a store of `value`, like `model` but `offset` bytes on. */
-static LLVMValueRef access_part(ir_context *ir, LLVMValueRef model, uint64_t offset,
-                                LLVMTypeRef type, LLVMValueRef value)
-{
-    LLVMValueRef pointer =
-        ir_offset_pointer(ir, memory_pointer(model), ir_integer(ir->i64, (int64_t)offset));
-    LLVMValueRef access = value ? LLVMBuildStore(ir->builder, value, pointer)
-                                : LLVMBuildLoad2(ir->builder, type, pointer, "");
-    uint64_t misfits = LLVMGetAlignment(model) | offset;
-    LLVMSetAlignment(access, (unsigned)(misfits & -misfits));
-    LLVMSetVolatile(access, LLVMGetVolatile(model));
-    return access;
+        out[i] = ir_slice_bits(ir, whole, i * (total / to), leaves[i].type);
 }
 
 static void split_access(splitter *s, LLVMValueRef access, LLVMValueRef *out)
@@ -162,7 +126,8 @@ static void split_access(splitter *s, LLVMValueRef access, LLVMValueRef *out)
         LLVMIsAStoreInst(access) ? leaves_of(s, LLVMGetOperand(access, 0)) : NULL;
     for (unsigned i = 0, count = leaf_count(type); i < count; i++) {
         LLVMValueRef part =
-            access_part(s->ir, access, leaves[i].offset, leaves[i].type, stored ? stored[i] : NULL);
+            memory_access_part(s->ir, access, memory_pointer(access), leaves[i].offset,
+                               leaves[i].type, stored ? stored[i] : NULL);
         if (!stored)
             out[i] = part;
     }
@@ -240,7 +205,7 @@ static bool split_checked_arithmetic(ir_context *ir, LLVMValueRef call, LLVMValu
         if (!ir_calls_intrinsic(call, kinds[i].name))
             continue;
         LLVMValueRef x = LLVMGetOperand(call, 0), y = LLVMGetOperand(call, 1);
-        LLVMTypeRef twice = LLVMIntTypeInContext(ir->llvm, 2 * bits_of(ir, LLVMTypeOf(x)));
+        LLVMTypeRef twice = LLVMIntTypeInContext(ir->llvm, 2 * ir_type_bits(ir, LLVMTypeOf(x)));
         LLVMOpcode extend = kinds[i].extension;
         LLVMValueRef exact =
             LLVMBuildBinOp(b, kinds[i].operation, LLVMBuildCast(b, extend, x, twice, ""),
@@ -313,27 +278,11 @@ static bool touches_composite(LLVMValueRef instruction)
 
 static void split_odd_access(ir_context *ir, LLVMValueRef access)
 {
-    LLVMTypeRef type = memory_access_type(access);
-    unsigned bits = bits_of(ir, type), size = (unsigned)divide_up(bits, 8);
+    unsigned bits = ir_type_bits(ir, memory_access_type(access));
     if (bits == 8 || bits == 16 || bits == 32 || bits == 64)
         return;
     ir_insert_before(ir, access);
-    LLVMTypeRef bytes = LLVMIntTypeInContext(ir->llvm, size * 8);
-    bool is_store = LLVMIsAStoreInst(access);
-    LLVMValueRef whole = is_store ? LLVMBuildZExt(ir->builder, LLVMGetOperand(access, 0), bytes, "")
-                                  : ir_integer(bytes, 0);
-    for (unsigned at = 0, step = 8; at < size; at += step) {
-        while (step > size - at)
-            step /= 2;
-        LLVMTypeRef piece = LLVMIntTypeInContext(ir->llvm, step * 8);
-        if (is_store)
-            access_part(ir, access, at, piece, slice_bits(ir, whole, at * 8, piece));
-        else
-            whole = add_bits(ir, whole, at * 8, access_part(ir, access, at, piece, NULL));
-    }
-    if (!is_store)
-        LLVMReplaceAllUsesWith(access, LLVMBuildTrunc(ir->builder, whole, type, ""));
-    LLVMInstructionEraseFromParent(access);
+    memory_split_access(ir, access, memory_pointer(access), sizeof(uint64_t), 1);
 }
 
 void ir_split_aggregates(ir_context *ir)

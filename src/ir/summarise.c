@@ -3,7 +3,7 @@
  * Leaves: no calls of sprue.bind. */
 #include "ir/builtins.h"
 #include "ir/edit.h"
-#include "ir/memory_space.h"
+#include "ir/memory.h"
 #include "ir/passes.h"
 
 uint32_t ir_argument_of_word(const sprue_kernel_info *info, uint32_t word)

@@ -1,7 +1,7 @@
 #include "ir/uniformity.h"
 
 #include "ir/edit.h"
-#include "ir/memory_space.h"
+#include "ir/memory.h"
 
 /* A loop's value that changes more often than this is given up as varying. */
 enum { MAX_PHI_CHANGES = 12, MAX_OPERANDS = 4 };

@@ -8,7 +8,7 @@
 #include "ir/builtins.h"
 #include "ir/edit.h"
 #include "ir/flow.h"
-#include "ir/memory_space.h"
+#include "ir/memory.h"
 #include "ir/passes.h"
 
 #include <llvm-c/DebugInfo.h>

@@ -1,4 +1,4 @@
-#include "ir/memory_space.h"
+#include "ir/memory.h"
 
 #include "ir/builtins.h"
 #include "ir/edit.h"
@@ -66,4 +66,40 @@ bool memory_is_watching(LLVMValueRef instruction)
 {
     return LLVMGetFirstUse(instruction) && memory_is_shared_access(instruction) &&
            memory_spaces_of(memory_pointer(instruction)) != MEMORY_PRIVATE;
+}
+
+LLVMValueRef memory_access_part(ir_context *ir, LLVMValueRef model, LLVMValueRef pointer,
+                                uint64_t offset, LLVMTypeRef type, LLVMValueRef value)
+{
+    pointer = ir_offset_pointer(ir, pointer, ir_integer(ir->i64, (int64_t)offset));
+    LLVMValueRef access = value ? LLVMBuildStore(ir->builder, value, pointer)
+                                : LLVMBuildLoad2(ir->builder, type, pointer, "");
+    uint64_t misfits = LLVMGetAlignment(model) | offset;
+    LLVMSetAlignment(access, (unsigned)(misfits & -misfits));
+    LLVMSetVolatile(access, LLVMGetVolatile(model));
+    return access;
+}
+
+void memory_split_access(ir_context *ir, LLVMValueRef access, LLVMValueRef pointer,
+                         unsigned largest, unsigned spacing)
+{
+    LLVMTypeRef type = memory_access_type(access);
+    unsigned size = (unsigned)LLVMStoreSizeOfType(ir->layout, type);
+    LLVMValueRef whole = ir_integer(LLVMIntTypeInContext(ir->llvm, size * 8), 0);
+    bool is_store = LLVMIsAStoreInst(access);
+    if (is_store)
+        whole = ir_add_bits(ir, whole, 0, LLVMGetOperand(access, 0));
+    for (unsigned at = 0, step = largest; at < size; at += step) {
+        while (step > size - at)
+            step /= 2;
+        LLVMTypeRef piece = LLVMIntTypeInContext(ir->llvm, step * 8);
+        LLVMValueRef stored = is_store ? ir_slice_bits(ir, whole, at * 8, piece) : NULL;
+        LLVMValueRef part =
+            memory_access_part(ir, access, pointer, (uint64_t)at * spacing, piece, stored);
+        if (!is_store)
+            whole = ir_add_bits(ir, whole, at * 8, part);
+    }
+    if (!is_store)
+        LLVMReplaceAllUsesWith(access, ir_slice_bits(ir, whole, 0, type));
+    LLVMInstructionEraseFromParent(access);
 }

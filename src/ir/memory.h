@@ -1,9 +1,8 @@
-/* Which memory a pointer leads to. */
-#ifndef SPRUE_IR_MEMORY_SPACE_H
-#define SPRUE_IR_MEMORY_SPACE_H
+/* Loads, stores and atomics, and the memory that their pointers lead to. */
+#ifndef SPRUE_IR_MEMORY_H
+#define SPRUE_IR_MEMORY_H
 
-#include <llvm-c/Core.h>
-#include <stdbool.h>
+#include "ir/context.h"
 
 enum { ADDRESS_SPACE_DEVICE = 1, ADDRESS_SPACE_THREADGROUP = 3, ADDRESS_SPACE_CONSTANT = 4 };
 
@@ -35,5 +34,14 @@ bool memory_is_shared_access(LLVMValueRef instruction);
 
 /* Whether it reads something that a thread could be waiting for another to change. */
 bool memory_is_watching(LLVMValueRef instruction);
+
+/* A load, or a store of `value`, like `model` but at `pointer` plus `offset`. */
+LLVMValueRef memory_access_part(ir_context *ir, LLVMValueRef model, LLVMValueRef pointer,
+                                uint64_t offset, LLVMTypeRef type, LLVMValueRef value);
+
+/* Replaces a load or a store by ones of at most `largest` bytes from `pointer` on. Their offsets
+ * are multiplied by `spacing`. */
+void memory_split_access(ir_context *ir, LLVMValueRef access, LLVMValueRef pointer,
+                         unsigned largest, unsigned spacing);
 
 #endif

@@ -1,0 +1,12 @@
+/* Starting the library's own threads. */
+#ifndef SPRUE_CORE_THREAD_H
+#define SPRUE_CORE_THREAD_H
+
+#include <pthread.h>
+#include <stdbool.h>
+
+/* The thread has every signal blocked, so that the host's signals go to the host's threads. `name`
+ * shows in debuggers, and has at most 15 characters. */
+bool thread_start(pthread_t *thread, const char *name, void *(*run)(void *), void *data);
+
+#endif

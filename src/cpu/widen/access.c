@@ -1,0 +1,268 @@
+/* Loads and stores: chooses the cheapest way that the shape of the address and the mask allow. */
+#include "cpu/widen/cells.h"
+
+static LLVMTypeRef vector_of_access(widener *w, LLVMValueRef access)
+{
+    return vector_type(lane_type(w, memory_access_type(access)));
+}
+
+/* Of the lanes that store to one place, the last wins. */
+static LLVMValueRef last_active_value(widener *w, LLVMValueRef original)
+{
+    if (is_uniform(w, original))
+        return value_plain(w, original);
+    LLVMValueRef above =
+        ir_call_binary(w->ir, "llvm.ctlz", mask_bits(w, current_mask(w)), ir_integer(w->ir->i1, 1));
+    LLVMValueRef lane = LLVMBuildXor(w->builder, above, ir_integer(w->ir->i32, SIMD_WIDTH - 1), "");
+    return LLVMBuildExtractElement(w->builder, value_vector(w, original), lane, "");
+}
+
+static void emit_uniform(widener *w, LLVMValueRef access)
+{
+    LLVMValueRef pointer = pointer_to(w, value_plain(w, memory_pointer(access))), made;
+    if (LLVMIsAStoreInst(access)) {
+        made = store_at(w, last_active_value(w, LLVMGetOperand(access, 0)), pointer, 0);
+    } else {
+        made = load_at(w, lane_type(w, LLVMTypeOf(access)), pointer, 0);
+        value_define(w, access, made);
+        if (ir_is_invariant(w->ir, access))
+            ir_mark_invariant(w->ir, made);
+    }
+    LLVMSetVolatile(made, memory_is_shared_access(access));
+}
+
+/* Whether the addresses of inactive lanes can be touched too: the worker owns the memory, which has
+ * slack on both sides. */
+static bool is_within_scratch(widener *w, LLVMValueRef pointer)
+{
+    const shape *address = shape_of(w, pointer);
+    if (memory_spaces_of(pointer) & (MEMORY_DEVICE | MEMORY_CONSTANT) || address->part_count != 1)
+        return false;
+    FOR_EACH_LANE (lane)
+        if (address->offset[lane] > SCRATCH_SLACK / 4 || address->offset[lane] < -SCRATCH_SLACK / 4)
+            return false;
+    return true;
+}
+
+static bool has_masked_access(widener *w, uint32_t size)
+{
+    return w->target->unit >= (size >= 4 ? VECTORS_AVX2 : VECTORS_AVX512);
+}
+
+/* One access whose lanes lie side by side. Returns false if it needs a mask that the target lacks.
+ */
+static bool emit_contiguous(widener *w, LLVMValueRef access, uint32_t size)
+{
+    LLVMValueRef mask = current_mask(w);
+    bool is_store = LLVMIsAStoreInst(access), is_own = is_within_scratch(w, memory_pointer(access));
+    bool is_masked =
+        !mask_is_full(mask) && (!is_own || (is_store && w->target->unit == VECTORS_AVX512));
+    if (is_masked && !has_masked_access(w, size))
+        return false;
+
+    LLVMValueRef pointer = pointer_to(w, value_in_lane(w, memory_pointer(access), 0));
+    LLVMTypeRef types[] = {vector_of_access(w, access), w->ir->pointer};
+    if (!is_store) {
+        LLVMValueRef operands[] = {pointer, mask, LLVMConstNull(types[0])};
+        value_define(w, access,
+                     is_masked ? ir_call_intrinsic(w->ir, "llvm.masked.load", types, 2, operands, 3)
+                               : load_at(w, types[0], pointer, 0));
+        return true;
+    }
+    LLVMValueRef value = value_vector(w, LLVMGetOperand(access, 0));
+    if (is_masked)
+        ir_call_intrinsic(w->ir, "llvm.masked.store", types, 2,
+                          (LLVMValueRef[]){value, pointer, mask}, 3);
+    else if (mask_is_full(mask))
+        store_at(w, value, pointer, 0);
+    else
+        store_at(w,
+                 mask_select(w, mask, value,
+                             LLVMBuildFreeze(w->builder, load_at(w, types[0], pointer, 0), "")),
+                 pointer, 0);
+    return true;
+}
+
+static void move_anywhere(widener *w, const lane_addresses *at, LLVMValueRef mask, cells *moved,
+                          bool is_store, bool is_rare)
+{
+    if (is_store)
+        scatter_cells(w, at, mask, moved, is_rare);
+    else
+        gather_cells(w, at, mask, moved, is_rare);
+}
+
+static void move_in_windows(widener *w, const window_plan *plan, const LLVMValueRef *bases,
+                            cells *moved, bool is_store)
+{
+    if (is_store)
+        windows_store(w, plan, bases, moved);
+    else
+        windows_load(w, plan, bases, moved);
+}
+
+/* Windows touch every lane's address, so they wait for a mask that turns out to be full. */
+static void move_by_mask(widener *w, const window_plan *plan, const shape *address,
+                         const LLVMValueRef *bases, cells *moved, bool is_store)
+{
+    LLVMBuilderRef b = w->builder;
+    LLVMValueRef mask = current_mask(w);
+    LLVMBasicBlockRef ways[] = {add_block(w), add_block(w)}, after = add_block(w);
+    LLVMValueRef is_full =
+        LLVMBuildICmp(b, LLVMIntEQ, mask_bits(w, mask), ir_integer(w->ir->i32, -1), "");
+    mark_likely(w, LLVMBuildCondBr(b, is_full, ways[0], ways[1]));
+
+    cells partial = *moved;
+    LLVMPositionBuilderAtEnd(b, ways[0]);
+    move_in_windows(w, plan, bases, moved, is_store);
+    LLVMBuildBr(b, after);
+
+    LLVMPositionBuilderAtEnd(b, ways[1]);
+    lane_addresses at = {.indices = vector_of_parts(w, address, bases), .scale = 1};
+    move_anywhere(w, &at, mask, &partial, is_store, true);
+    LLVMBuildBr(b, after);
+
+    LLVMPositionBuilderAtEnd(b, after);
+    for (uint32_t cell = 0; !is_store && cell < moved->count; cell++) {
+        LLVMValueRef values[] = {moved->values[cell], partial.values[cell]};
+        moved->values[cell] = LLVMBuildPhi(b, LLVMTypeOf(values[0]), "");
+        LLVMAddIncoming(moved->values[cell], values, ways, 2);
+    }
+}
+
+static void move_cells(widener *w, LLVMValueRef pointer, cells *moved, bool is_store)
+{
+    const shape *address = shape_of(w, pointer);
+    const window_plan *plan = windows_plan(w, address, moved, is_store);
+    if (!plan) {
+        lane_addresses at = addresses_of(w, pointer);
+        move_anywhere(w, &at, current_mask(w), moved, is_store, false);
+        return;
+    }
+    LLVMValueRef bases[MAX_PARTS];
+    for (unsigned part = 0; part < address->part_count; part++)
+        bases[part] = value_in_lane(w, pointer, address->leader[part]);
+    if (mask_is_full(current_mask(w)) || (!is_store && is_within_scratch(w, pointer)))
+        move_in_windows(w, plan, bases, moved, is_store);
+    else
+        move_by_mask(w, plan, address, bases, moved, is_store);
+}
+
+/* The cell that holds `size` bytes at `offset`, or the number of cells. */
+static uint32_t find_cell(const cells *moved, int32_t offset, uint32_t size)
+{
+    uint32_t cell = 0;
+    while (cell < moved->count &&
+           (offset < moved->offsets[cell] ||
+            offset + (int32_t)size > moved->offsets[cell] + (int32_t)moved->size))
+        cell++;
+    return cell;
+}
+
+/* Cells as large as fit, that stay between the first member and the end of the last. */
+static cells cover_loads(const cluster *group)
+{
+    int32_t start = group->members[0].offset, end = start;
+    for (uint32_t i = 0; i < group->count; i++)
+        end = MAX(end, group->members[i].offset + (int32_t)group->members[i].size);
+    cells loaded = {.size = end - start >= 4 ? 4 : end - start >= 2 ? 2 : 1};
+    loaded.may_be_misaligned = group->count > 1 || LLVMGetAlignment(group->leader) < loaded.size;
+    for (const cluster_member *member = group->members; member < group->members + group->count;
+         member++) {
+        uint32_t step = MIN(member->size, loaded.size);
+        for (int32_t at = member->offset; at < member->offset + (int32_t)member->size;
+             at += (int32_t)step)
+            if (find_cell(&loaded, at, step) == loaded.count)
+                loaded.offsets[loaded.count++] = MIN(at, end - (int32_t)loaded.size);
+    }
+    return loaded;
+}
+
+static LLVMTypeRef vector_of_bytes(widener *w, uint32_t size)
+{
+    return vector_type(LLVMIntTypeInContext(w->ir->llvm, size * 8));
+}
+
+static void emit_loads(widener *w, const cluster *group)
+{
+    cells loaded = cover_loads(group);
+    move_cells(w, memory_pointer(group->leader), &loaded, false);
+    for (const cluster_member *member = group->members; member < group->members + group->count;
+         member++) {
+        uint32_t step = MIN(member->size, loaded.size);
+        LLVMValueRef value = LLVMConstNull(vector_of_bytes(w, member->size));
+        for (uint32_t done = 0; done < member->size; done += step) {
+            int32_t at = member->offset + (int32_t)done;
+            uint32_t cell = find_cell(&loaded, at, step);
+            LLVMValueRef piece =
+                ir_slice_bits(w->ir, loaded.values[cell], (unsigned)(at - loaded.offsets[cell]) * 8,
+                              vector_of_bytes(w, step));
+            value = ir_add_bits(w->ir, value, done * 8, piece);
+        }
+        value_define(w, member->access,
+                     LLVMBuildBitCast(w->builder, value, vector_of_access(w, member->access), ""));
+    }
+}
+
+/* The number of members from `first` on that fill one word exactly, or 1. */
+static uint32_t members_in_word(const cluster *group, uint32_t first)
+{
+    uint32_t filled = 0, end = first;
+    while (end < group->count && filled < 4 &&
+           group->members[end].offset == group->members[first].offset + (int32_t)filled)
+        filled += group->members[end++].size;
+    return filled == 4 ? end - first : 1;
+}
+
+static void emit_stores(widener *w, const cluster *group)
+{
+    cells by_size[] = {{.size = 1}, {.size = 2}, {.size = 4}};
+    for (uint32_t first = 0, count; first < group->count; first += count) {
+        count = members_in_word(group, first);
+        const cluster_member *start = &group->members[first];
+        uint32_t size = count > 1 ? 4 : start->size;
+        LLVMValueRef value = LLVMConstNull(vector_of_bytes(w, size));
+        for (const cluster_member *member = start; member < start + count; member++)
+            value = ir_add_bits(w->ir, value, (unsigned)(member->offset - start->offset) * 8,
+                                value_vector(w, LLVMGetOperand(member->access, 0)));
+
+        cells *stored = &by_size[MIN(size / 2, 2)];
+        for (uint32_t done = 0; done < size; done += stored->size) {
+            stored->offsets[stored->count] = start->offset + (int32_t)done;
+            stored->values[stored->count++] =
+                ir_slice_bits(w->ir, value, done * 8, vector_of_bytes(w, stored->size));
+        }
+    }
+    for (size_t i = 0; i < COUNT_OF(by_size); i++)
+        if (by_size[i].count)
+            move_cells(w, memory_pointer(group->leader), &by_size[i], true);
+}
+
+static void emit_cluster(widener *w, const cluster *group)
+{
+    uint32_t size = group->members[0].size;
+    if (group->count == 1 && shape_has_stride(shape_of(w, memory_pointer(group->leader)), size) &&
+        emit_contiguous(w, group->leader, size))
+        return;
+    if (LLVMIsAStoreInst(group->leader))
+        emit_stores(w, group);
+    else
+        emit_loads(w, group);
+}
+
+/* On x86 a plain access is already atomic and in order; only the compiler must be held back, and a
+ * sequentially consistent store be drained. */
+void access_emit(widener *w, LLVMValueRef access)
+{
+    const LLVMAtomicOrdering strongest = LLVMAtomicOrderingSequentiallyConsistent;
+    const cluster *group = ir_map_get(&w->clusters, access);
+    if (memory_is_shared_access(access))
+        LLVMBuildFence(w->builder, strongest, true, "");
+    if (!group)
+        emit_uniform(w, access);
+    else if (group->leader == access)
+        emit_cluster(w, group);
+    if (memory_is_shared_access(access))
+        LLVMBuildFence(w->builder, strongest,
+                       !LLVMIsAStoreInst(access) || LLVMGetOrdering(access) != strongest, "");
+}

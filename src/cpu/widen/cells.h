@@ -1,0 +1,59 @@
+/* Moving a few equal pieces of memory for each lane. */
+#ifndef SPRUE_CPU_WIDEN_CELLS_H
+#define SPRUE_CPU_WIDEN_CELLS_H
+
+#include "cpu/widen/widener.h"
+
+enum { MAX_CELLS = MAX_CLUSTER_BYTES };
+
+typedef struct cells {
+    uint32_t size; /* of each: 1, 2 or 4 bytes */
+    uint32_t count;
+    int32_t offsets[MAX_CELLS];     /* from a lane's address, rising */
+    LLVMValueRef values[MAX_CELLS]; /* vectors of integers */
+    bool may_be_misaligned;
+} cells;
+
+/* ---- gathers.c: for any addresses ---- */
+
+/* base + indices * scale, with signed 32-bit indices; or just 64-bit `indices` if `base` is NULL.
+ */
+typedef struct lane_addresses {
+    LLVMValueRef base, indices;
+    uint32_t scale;
+} lane_addresses;
+
+lane_addresses addresses_of(widener *w, LLVMValueRef pointer);
+
+/* `is_rare` asks for the shortest code. */
+void gather_cells(widener *w, const lane_addresses *at, LLVMValueRef mask, cells *loaded,
+                  bool is_rare);
+void scatter_cells(widener *w, const lane_addresses *at, LLVMValueRef mask, const cells *stored,
+                   bool is_rare);
+
+/* ---- windows.c: for addresses with a shape, in all lanes ---- */
+
+typedef struct window_plan window_plan;
+
+/* Covers the cells with plain vector accesses. NULL if that would take too many. */
+window_plan *windows_plan(widener *w, const shape *address, const cells *moved, bool is_store);
+
+/* `bases` has the address of each part. */
+void windows_load(widener *w, const window_plan *plan, const LLVMValueRef *bases, cells *loaded);
+void windows_store(widener *w, const window_plan *plan, const LLVMValueRef *bases,
+                   const cells *stored);
+
+/* ---- route.c ---- */
+
+/* A vector whose elements are labelled. A negative label marks one that does not matter. */
+typedef struct bundle {
+    LLVMValueRef vector;
+    int16_t labels[SIMD_WIDTH];
+} bundle;
+
+/* Fills in each output's vector with the inputs' elements that have its labels. All vectors have
+ * `width` elements, and no label is in two inputs. */
+void route(widener *w, unsigned width, const bundle *inputs, unsigned input_count, bundle *outputs,
+           unsigned output_count);
+
+#endif

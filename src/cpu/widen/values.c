@@ -1,0 +1,214 @@
+/* The forms that the original's values take. Those of a value with parts are made when first asked
+ * for, back in the node that defines it. */
+#include "cpu/widen/widener.h"
+
+/* The other forms are the scalars of the parts, by number. */
+enum { FORM_VECTOR = MAX_PARTS, MAX_OPERANDS = 4 };
+
+typedef struct forms {
+    carried *of[MAX_PARTS + 1];
+} forms;
+
+typedef struct phi_form {
+    LLVMValueRef phi;
+    unsigned form;
+    slot incoming;
+} phi_form;
+
+static carried **find_form(widener *w, LLVMValueRef original, unsigned form)
+{
+    forms *known = ir_map_get(&w->values, original);
+    if (!known) {
+        known = IR_NEW(w->ir, forms, 1);
+        ir_map_put(w->ir, &w->values, original, known);
+    }
+    return &known->of[form];
+}
+
+static void define_form(widener *w, LLVMValueRef original, unsigned form, LLVMValueRef wide)
+{
+    carried *made = IR_NEW(w->ir, carried, 1);
+    *made = (carried){.value = wide, .node = w->node};
+    *find_form(w, original, form) = made;
+}
+
+void value_define(widener *w, LLVMValueRef original, LLVMValueRef wide)
+{
+    define_form(w, original, is_uniform(w, original) ? 0 : FORM_VECTOR, wide);
+}
+
+static LLVMValueRef add_offset(widener *w, LLVMValueRef base, int64_t offset)
+{
+    return offset ? LLVMBuildAdd(w->builder, base, ir_integer(LLVMTypeOf(base), offset), "") : base;
+}
+
+/* A phi reads a slot at the very start of its node; the edges that fill it are added at the end. */
+static LLVMValueRef make_phi(widener *w, LLVMValueRef phi, unsigned form)
+{
+    const wide_node *node = &w->nodes[w->node];
+    LLVMTypeRef type = lane_type(w, LLVMTypeOf(phi));
+    if (form == FORM_VECTOR)
+        type = vector_type(type);
+    phi_form *pending = IR_NEW(w->ir, phi_form, 1);
+    *pending = (phi_form){phi, form, slot_create(w, type, node->waits_suspended)};
+    ir_list_add(w->ir, &w->unconnected_phis, pending);
+
+    bookmark back = visit_node(w, w->node);
+    LLVMPositionBuilder(w->builder, node->start, LLVMGetFirstInstruction(node->start));
+    LLVMValueRef value = slot_load(w, &pending->incoming);
+    /* Otherwise the old value would seem to live on into the next turn of a loop. */
+    if (pending->incoming.local)
+        slot_store(w, &pending->incoming, LLVMGetPoison(type));
+    leave_node(w, back);
+    return value;
+}
+
+/* If the lanes wrapped in 32 bits, only those that come out small can be indices. The highest lane
+ * is then one of them. */
+static LLVMValueRef extend_by_highest_lane(widener *w, LLVMValueRef extension, unsigned part)
+{
+    const shape *s = shape_of(w, extension);
+    unsigned highest = shape_highest_lane(s, part);
+    LLVMValueRef narrow = value_in_lane(w, LLVMGetOperand(extension, 0), highest);
+    return add_offset(w, LLVMBuildZExt(w->builder, narrow, w->ir->i64, ""), -s->offset[highest]);
+}
+
+static LLVMValueRef make_form(widener *w, LLVMValueRef instruction, unsigned form)
+{
+    const shape *s = shape_of(w, instruction);
+    bool is_vector = form == FORM_VECTOR;
+    if (LLVMIsAPHINode(instruction))
+        return make_phi(w, instruction, form);
+    if (!is_vector && s->may_wrap && LLVMIsAZExtInst(instruction))
+        return extend_by_highest_lane(w, instruction, form);
+
+    unsigned count = uniformity_operand_count(instruction);
+    if (LLVMIsASelectInst(instruction)) {
+        const shape *condition = shape_of(w, LLVMGetOperand(instruction, 0));
+        if (shape_is_known(condition) && !is_vector) {
+            unsigned lane = s->leader[form];
+            return value_in_lane(w, LLVMGetOperand(instruction, condition->low[lane] ? 1 : 2),
+                                 lane);
+        }
+    }
+    LLVMValueRef operands[MAX_OPERANDS];
+    for (unsigned i = 0; i < MIN(count, MAX_OPERANDS); i++) {
+        LLVMValueRef operand = LLVMGetOperand(instruction, i);
+        if (is_vector && !arithmetic_keeps_scalar(w, instruction, i))
+            operands[i] = value_vector(w, operand);
+        else
+            operands[i] = value_in_lane(w, operand, is_vector ? 0 : s->leader[form]);
+    }
+    return arithmetic_emit(w, instruction, operands, is_vector);
+}
+
+static LLVMValueRef obtain_form(widener *w, LLVMValueRef instruction, unsigned form)
+{
+    if (!*find_form(w, instruction, form)) {
+        bookmark back = visit_node(w, flow_node_of(&w->analysis->graph, instruction));
+        define_form(w, instruction, form, make_form(w, instruction, form));
+        leave_node(w, back);
+    }
+    return carried_fetch(w, *find_form(w, instruction, form));
+}
+
+static LLVMValueRef convert_constant(widener *w, LLVMValueRef constant)
+{
+    LLVMTypeRef type = lane_type(w, LLVMTypeOf(constant));
+    if (LLVMIsUndef(constant))
+        return LLVMConstNull(type);
+    bool is_pointer = ir_kind(constant) == LLVMPointerTypeKind;
+    return is_pointer ? LLVMConstPtrToInt(constant, type) : LLVMConstBitCast(constant, type);
+}
+
+LLVMValueRef value_in_lane(widener *w, LLVMValueRef original, unsigned lane)
+{
+    if (!LLVMIsAInstruction(original))
+        return convert_constant(w, original);
+    const shape *s = shape_of(w, original);
+    if (shape_is_known(s))
+        return ir_integer(lane_type(w, LLVMTypeOf(original)), (int64_t)s->low[lane]);
+    /* A position is as cheap to work out again as to carry. */
+    LLVMValueRef base = builtin_is_position(builtin_of(original))
+                            ? position_emit(w, original)
+                            : obtain_form(w, original, s->part[lane]);
+    return add_offset(w, base, s->offset[lane]);
+}
+
+LLVMValueRef vector_of_parts(widener *w, const shape *s, const LLVMValueRef *bases)
+{
+    LLVMTypeRef type = LLVMTypeOf(bases[0]);
+    LLVMValueRef vector = LLVMGetPoison(vector_type(type));
+    int parts[SIMD_WIDTH];
+    for (unsigned part = 0; part < s->part_count; part++)
+        vector = LLVMBuildInsertElement(w->builder, vector, bases[part],
+                                        ir_integer(w->ir->i32, part), "");
+    FOR_EACH_LANE (lane)
+        parts[lane] = s->part[lane];
+    vector = vector_shuffle(w, vector, NULL, parts, SIMD_WIDTH);
+    if (shape_has_stride(s, 0))
+        return vector;
+    return LLVMBuildAdd(w->builder, vector, vector_constant(type, s->offset), "");
+}
+
+LLVMValueRef value_vector(widener *w, LLVMValueRef original)
+{
+    const shape *s = shape_of(w, original);
+    if (s->part_count == 1 && !s->may_wrap) {
+        LLVMValueRef base = value_in_lane(w, original, 0);
+        return vector_of_parts(w, s, &base);
+    }
+    if (builtin_is_position(builtin_of(original)))
+        return position_emit(w, original);
+    return obtain_form(w, original, FORM_VECTOR);
+}
+
+LLVMValueRef value_plain(widener *w, LLVMValueRef original)
+{
+    return is_uniform(w, original) ? value_in_lane(w, original, 0) : value_vector(w, original);
+}
+
+void value_compute(widener *w, LLVMValueRef instruction)
+{
+    const shape *s = shape_of(w, instruction);
+    if (shape_is_varying(s))
+        obtain_form(w, instruction, FORM_VECTOR);
+    else if (shape_is_uniform(s) && !shape_is_known(s))
+        obtain_form(w, instruction, 0);
+}
+
+static void connect_edge(widener *w, const phi_form *pending, unsigned incoming)
+{
+    const flow *graph = &w->analysis->graph;
+    uint32_t from = flow_node_of_block(graph, LLVMGetIncomingBlock(pending->phi, incoming));
+    uint32_t to = flow_node_of(graph, pending->phi);
+    if (from == NO_NODE)
+        return;
+    LLVMValueRef original = LLVMGetIncomingValue(pending->phi, incoming);
+    bool is_mixed = schedule_is_waiting(&w->analysis->plan, from, to);
+
+    visit_node(w, from);
+    LLVMValueRef value =
+        pending->form == FORM_VECTOR
+            ? value_vector(w, original)
+            : value_in_lane(w, original, shape_of(w, pending->phi)->leader[pending->form]);
+    for (uint32_t i = 0; i < graph->nodes[from].successor_count; i++) {
+        if (graph->nodes[from].successors[i] != to)
+            continue;
+        const wide_edge *edge = &w->nodes[from].edges[i];
+        LLVMPositionBuilderBefore(w->builder, edge->end);
+        slot_store(w, &pending->incoming,
+                   is_mixed && pending->form == FORM_VECTOR
+                       ? mask_select(w, edge->mask, value, slot_load(w, &pending->incoming))
+                       : value);
+    }
+}
+
+void values_connect_phis(widener *w)
+{
+    for (size_t i = 0; i < w->unconnected_phis.count; i++) {
+        const phi_form *pending = w->unconnected_phis.items[i];
+        for (unsigned incoming = 0; incoming < LLVMCountIncoming(pending->phi); incoming++)
+            connect_edge(w, pending, incoming);
+    }
+}

@@ -1,0 +1,153 @@
+/* Building blocks for code on 32 lanes. */
+#include "cpu/widen/widener.h"
+
+LLVMTypeRef lane_type(widener *w, LLVMTypeRef original)
+{
+    switch (LLVMGetTypeKind(original)) {
+    case LLVMPointerTypeKind: return w->ir->i64;
+    case LLVMHalfTypeKind:
+    case LLVMBFloatTypeKind: return w->ir->i16;
+    case LLVMStructTypeKind: /* a compare-exchange, of which only the old value is used */
+        return lane_type(w, LLVMStructGetTypeAtIndex(original, 0));
+    default: return original;
+    }
+}
+
+LLVMTypeRef vector_type(LLVMTypeRef element)
+{
+    return LLVMVectorType(element, SIMD_WIDTH);
+}
+
+LLVMValueRef vector_splat(widener *w, LLVMValueRef scalar)
+{
+    static const int first[SIMD_WIDTH] = {0};
+    LLVMValueRef empty = LLVMGetPoison(vector_type(LLVMTypeOf(scalar)));
+    LLVMValueRef one =
+        LLVMBuildInsertElement(w->builder, empty, scalar, ir_integer(w->ir->i32, 0), "");
+    return vector_shuffle(w, one, NULL, first, SIMD_WIDTH);
+}
+
+LLVMValueRef vector_constant(LLVMTypeRef element, const int64_t *lanes)
+{
+    LLVMValueRef elements[SIMD_WIDTH];
+    FOR_EACH_LANE (lane)
+        elements[lane] = ir_integer(element, lanes[lane]);
+    return LLVMConstVector(elements, SIMD_WIDTH);
+}
+
+LLVMValueRef vector_shuffle(widener *w, LLVMValueRef a, LLVMValueRef b, const int *indices,
+                            unsigned count)
+{
+    LLVMValueRef elements[SIMD_WIDTH];
+    bool is_identity = count == LLVMGetVectorSize(LLVMTypeOf(a));
+    for (unsigned i = 0; i < count; i++) {
+        elements[i] =
+            indices[i] < 0 ? LLVMGetPoison(w->ir->i32) : ir_integer(w->ir->i32, indices[i]);
+        is_identity &= indices[i] < 0 || indices[i] == (int)i;
+    }
+    if (is_identity)
+        return a;
+    return LLVMBuildShuffleVector(w->builder, a, b ? b : LLVMGetPoison(LLVMTypeOf(a)),
+                                  LLVMConstVector(elements, count), "");
+}
+
+LLVMValueRef vector_slice(widener *w, LLVMValueRef vector, unsigned first, unsigned count)
+{
+    int indices[SIMD_WIDTH];
+    for (unsigned i = 0; i < count; i++)
+        indices[i] = first + i < LLVMGetVectorSize(LLVMTypeOf(vector)) ? (int)(first + i) : -1;
+    return vector_shuffle(w, vector, NULL, indices, count);
+}
+
+LLVMValueRef vector_join(widener *w, LLVMValueRef *pieces, unsigned count)
+{
+    int indices[SIMD_WIDTH];
+    FOR_EACH_LANE (lane)
+        indices[lane] = (int)lane;
+    for (; count > 1; count /= 2) {
+        unsigned length = 2 * LLVMGetVectorSize(LLVMTypeOf(pieces[0]));
+        for (unsigned i = 0; i < count; i += 2)
+            pieces[i / 2] = vector_shuffle(w, pieces[i], pieces[i + 1], indices, length);
+    }
+    return pieces[0];
+}
+
+bool mask_is_full(LLVMValueRef mask)
+{
+    return mask == LLVMConstAllOnes(LLVMTypeOf(mask));
+}
+
+LLVMValueRef mask_bits(widener *w, LLVMValueRef mask)
+{
+    return LLVMBuildBitCast(w->builder, mask, w->ir->i32, "");
+}
+
+LLVMValueRef mask_and(widener *w, LLVMValueRef mask, LLVMValueRef condition)
+{
+    return mask_is_full(mask) ? condition : LLVMBuildAnd(w->builder, mask, condition, "");
+}
+
+LLVMValueRef mask_select(widener *w, LLVMValueRef mask, LLVMValueRef active, LLVMValueRef inactive)
+{
+    return mask_is_full(mask) ? active : LLVMBuildSelect(w->builder, mask, active, inactive, "");
+}
+
+LLVMValueRef load_at(widener *w, LLVMTypeRef type, LLVMValueRef pointer, int64_t offset)
+{
+    pointer = ir_offset_pointer(w->ir, pointer, ir_integer(w->ir->i64, offset));
+    LLVMValueRef load = LLVMBuildLoad2(w->builder, type, pointer, "");
+    LLVMSetAlignment(load, 1);
+    return load;
+}
+
+LLVMValueRef store_at(widener *w, LLVMValueRef value, LLVMValueRef pointer, int64_t offset)
+{
+    pointer = ir_offset_pointer(w->ir, pointer, ir_integer(w->ir->i64, offset));
+    LLVMValueRef store = LLVMBuildStore(w->builder, value, pointer);
+    LLVMSetAlignment(store, 1);
+    return store;
+}
+
+LLVMValueRef pointer_to(widener *w, LLVMValueRef address)
+{
+    return LLVMBuildIntToPtr(w->builder, address, ir_type_like(LLVMTypeOf(address), w->ir->pointer),
+                             "");
+}
+
+LLVMValueRef spill_area(widener *w, unsigned index)
+{
+    if (!w->spill_areas[index]) {
+        size_t bytes_per_lane = index == 0 ? MAX_ROW_BYTES : sizeof(uint64_t);
+        w->spill_areas[index] =
+            add_local(w, LLVMArrayType2(w->ir->i8, bytes_per_lane * SIMD_WIDTH));
+        LLVMSetAlignment(w->spill_areas[index], 64);
+    }
+    return w->spill_areas[index];
+}
+
+LLVMValueRef spill(widener *w, unsigned index, LLVMValueRef vector)
+{
+    store_at(w, vector, spill_area(w, index), 0);
+    return spill_area(w, index);
+}
+
+LLVMValueRef load_lane(widener *w, LLVMTypeRef element, LLVMValueRef area, LLVMValueRef lane)
+{
+    return load_at(w, element, LLVMBuildGEP2(w->builder, element, area, &lane, 1, ""), 0);
+}
+
+LLVMBasicBlockRef add_block(widener *w)
+{
+    return LLVMAppendBasicBlockInContext(w->ir->llvm, w->function, "");
+}
+
+void mark_likely(widener *w, LLVMValueRef branch)
+{
+    static const char name[] = "branch_weights";
+    LLVMContextRef llvm = w->ir->llvm;
+    LLVMMetadataRef parts[] = {LLVMMDStringInContext2(llvm, name, sizeof name - 1),
+                               LLVMValueAsMetadata(ir_integer(w->ir->i32, 2000)),
+                               LLVMValueAsMetadata(ir_integer(w->ir->i32, 1))};
+    LLVMSetMetadata(branch, ir_metadata_kind(w->ir, "prof"),
+                    LLVMMetadataAsValue(llvm, LLVMMDNodeInContext2(llvm, parts, 3)));
+}

@@ -1,0 +1,226 @@
+/* Turns one thread's code into that of a SIMD-group, as a new function.
+ *
+ * A value's shape decides its form. A uniform one stays a scalar and a varying one becomes a
+ * vector. One of a few parts gets a scalar for each part, a vector, or both, as its users turn out
+ * to need. Pointers become i64, and 16-bit floats i16.
+ *
+ * Whatever crosses from one block to another goes through a slot in memory, so no phi is built
+ * here; LLVM's mem2reg makes them. Slots that live across a barrier are in the SIMD-group's frame.
+ */
+#ifndef SPRUE_CPU_WIDEN_WIDENER_H
+#define SPRUE_CPU_WIDEN_WIDENER_H
+
+#include "cpu/call.h"
+#include "cpu/target.h"
+#include "cpu/variant.h"
+#include "ir/clusters.h"
+#include "ir/edit.h"
+#include "ir/memory.h"
+
+typedef struct slot {
+    LLVMTypeRef type;   /* NULL until the slot is made */
+    LLVMValueRef local; /* NULL if it is in the frame */
+    uint32_t frame_offset;
+} slot;
+
+/* A value of the wide function that other nodes may ask for. */
+typedef struct carried {
+    LLVMValueRef value;
+    uint32_t node;
+    slot local, saved;
+} carried;
+
+typedef struct wide_edge {
+    LLVMValueRef mask;
+    LLVMValueRef end; /* the instruction before which its phis are written */
+} wide_edge;
+
+typedef struct wide_node {
+    LLVMBasicBlockRef start;
+    LLVMValueRef end; /* once it is done, the instruction before which more can be added */
+    wide_edge edges[2];
+    carried mask;
+    slot arrivals;           /* the lanes that wait to run it */
+    bool waits_suspended;    /* lanes may wait here while other SIMD-groups run */
+    bool follows_suspend;    /* it comes straight after a barrier or a yield */
+    bool *reaches_suspended; /* for each node: may others have run between this one and it? */
+} wide_node;
+
+typedef struct driver driver;
+
+typedef struct widener {
+    ir_context *ir;
+    LLVMBuilderRef builder;
+    const cpu_target *target;
+    tiling tiles;
+    frame_needs *frame;
+    uniformity *analysis;
+    LLVMValueRef function;
+    LLVMTypeRef mask_type;
+    driver *driver;
+    wide_node *nodes;
+    uint32_t node; /* the one that code is being added to */
+    ir_map values, clusters;
+    ir_list unconnected_phis;
+    LLVMValueRef spill_areas[3];
+} widener;
+
+static inline const shape *shape_of(widener *w, LLVMValueRef value)
+{
+    return uniformity_shape(w->analysis, value);
+}
+
+static inline bool is_uniform(widener *w, LLVMValueRef value)
+{
+    return shape_is_uniform(shape_of(w, value));
+}
+
+/* ---- vectors.c: building blocks ---- */
+
+LLVMTypeRef lane_type(widener *w, LLVMTypeRef original);
+LLVMTypeRef vector_type(LLVMTypeRef element);
+LLVMValueRef vector_splat(widener *w, LLVMValueRef scalar);
+LLVMValueRef vector_constant(LLVMTypeRef element, const int64_t *lanes);
+
+/* A negative index leaves an element undefined. `b` may be NULL. */
+LLVMValueRef vector_shuffle(widener *w, LLVMValueRef a, LLVMValueRef b, const int *indices,
+                            unsigned count);
+
+/* `count` elements from `first` on; any past the end are undefined. */
+LLVMValueRef vector_slice(widener *w, LLVMValueRef vector, unsigned first, unsigned count);
+
+/* Joins a power of two of equal vectors, using `pieces` as scratch space. */
+LLVMValueRef vector_join(widener *w, LLVMValueRef *pieces, unsigned count);
+
+bool mask_is_full(LLVMValueRef mask);
+LLVMValueRef mask_bits(widener *w, LLVMValueRef mask);
+LLVMValueRef mask_and(widener *w, LLVMValueRef mask, LLVMValueRef condition);
+LLVMValueRef mask_select(widener *w, LLVMValueRef mask, LLVMValueRef active, LLVMValueRef inactive);
+
+LLVMValueRef load_at(widener *w, LLVMTypeRef type, LLVMValueRef pointer, int64_t offset);
+LLVMValueRef store_at(widener *w, LLVMValueRef value, LLVMValueRef pointer, int64_t offset);
+
+/* The pointer for an i64. */
+LLVMValueRef pointer_to(widener *w, LLVMValueRef address);
+
+/* One of three areas of the stack for passing vectors to loops and helpers. */
+LLVMValueRef spill_area(widener *w, unsigned index);
+LLVMValueRef spill(widener *w, unsigned index, LLVMValueRef vector);
+LLVMValueRef load_lane(widener *w, LLVMTypeRef element, LLVMValueRef area, LLVMValueRef lane);
+
+LLVMBasicBlockRef add_block(widener *w);
+void mark_likely(widener *w, LLVMValueRef branch);
+
+/* ---- slots.c: from one node to another ---- */
+
+LLVMValueRef add_local(widener *w, LLVMTypeRef type);
+slot slot_create(widener *w, LLVMTypeRef type, bool is_in_frame);
+LLVMValueRef slot_load(widener *w, const slot *place);
+void slot_store(widener *w, const slot *place, LLVMValueRef value);
+
+typedef struct bookmark {
+    uint32_t node;
+    LLVMBasicBlockRef block;
+    LLVMValueRef before;
+} bookmark;
+
+/* Moves to the end of a node, to add what a later one has turned out to need. */
+bookmark visit_node(widener *w, uint32_t node);
+void leave_node(widener *w, bookmark back);
+
+/* The value, as the current node sees it. */
+LLVMValueRef carried_fetch(widener *w, carried *source);
+
+/* ---- values.c: the forms of the original's values ----
+ *
+ * These may add code at the current position that later code relies on, so they must not be called
+ * from a block that is only sometimes run. */
+
+/* Records the scalar of a uniform value or the vector of a varying one. */
+void value_define(widener *w, LLVMValueRef original, LLVMValueRef wide);
+LLVMValueRef value_vector(widener *w, LLVMValueRef original);
+
+/* What a lane holds; the value must not be varying. */
+LLVMValueRef value_in_lane(widener *w, LLVMValueRef original, unsigned lane);
+
+/* The scalar of a uniform value, else the vector. */
+LLVMValueRef value_plain(widener *w, LLVMValueRef original);
+
+/* Widens a phi or an instruction that only computes. */
+void value_compute(widener *w, LLVMValueRef instruction);
+void values_connect_phis(widener *w);
+
+/* The vector of a shape whose parts have these scalars. */
+LLVMValueRef vector_of_parts(widener *w, const shape *s, const LLVMValueRef *bases);
+
+/* ---- arithmetic.c ---- */
+
+/* The instruction's operation on `operands`: vectors, but for those that `keeps_scalar`, or all
+ * scalars. */
+LLVMValueRef arithmetic_emit(widener *w, LLVMValueRef instruction, LLVMValueRef *operands,
+                             bool is_vector);
+bool arithmetic_keeps_scalar(widener *w, LLVMValueRef instruction, unsigned operand);
+
+/* ---- division.c ---- */
+
+/* `divisor` is a scalar if it is uniform. */
+LLVMValueRef division_emit(widener *w, LLVMOpcode opcode, LLVMValueRef dividend,
+                           LLVMValueRef divisor);
+
+/* ---- control.c ---- */
+
+void control_emit(widener *w);
+
+/* The lanes that run the current node: never none. */
+LLVMValueRef current_mask(widener *w);
+
+/* ---- driver.c: the loops over groups and SIMD-groups ---- */
+
+void driver_begin(widener *w, uint32_t barrier_count, bool has_yields);
+
+/* Where each SIMD-group starts; the block has no terminator yet. */
+LLVMBasicBlockRef driver_start_block(widener *w);
+LLVMBasicBlockRef driver_finish_block(widener *w);
+
+/* Ends the current block by giving way. The SIMD-group goes on at `resume`. */
+void driver_suspend(widener *w, bool is_yield, LLVMBasicBlockRef resume);
+
+/* Returns from the function if the dispatch has been stopped. */
+void driver_poll(widener *w);
+
+LLVMValueRef driver_frame(widener *w);
+LLVMValueRef driver_simdgroup(widener *w);
+LLVMValueRef driver_group_x(widener *w);
+
+/* Reads memory that does not change during a call. */
+LLVMValueRef load_fixed(widener *w, LLVMTypeRef type, LLVMValueRef pointer, size_t offset);
+#define CALL_FIELD(w, type, field)                                                                 \
+    load_fixed(w, type, LLVMGetParam((w)->function, 0), offsetof(cpu_call, field))
+
+void call_helper(widener *w, size_t offset, LLVMValueRef *arguments, unsigned count);
+#define CALL_HELPER(w, name, arguments)                                                            \
+    call_helper(w, offsetof(cpu_call, helpers.name), arguments, COUNT_OF(arguments))
+
+/* ---- positions.c ---- */
+
+shape position_shape(const void *tiles, builtin which, uint32_t axis);
+
+/* A position built-in in lane 0, or its vector if it is varying. */
+LLVMValueRef position_emit(widener *w, LLVMValueRef call);
+
+/* The lanes that are threads at all. */
+LLVMValueRef position_mask(widener *w);
+
+/* ---- access.c, atomics.c, lanes.c: the instructions that depend on the mask ---- */
+
+void access_emit(widener *w, LLVMValueRef load_or_store);
+void atomic_emit(widener *w, LLVMValueRef instruction);
+void log_emit(widener *w, LLVMValueRef call);
+void lanes_emit(widener *w, LLVMValueRef call, builtin which);
+
+/* Over the active lanes of a vector; the scan gives each lane the result for those below it. */
+LLVMValueRef lanes_reduce(widener *w, combiner how, LLVMValueRef vector);
+LLVMValueRef lanes_scan(widener *w, combiner how, LLVMValueRef vector);
+LLVMValueRef lanes_combine(widener *w, combiner how, LLVMValueRef a, LLVMValueRef b);
+
+#endif
