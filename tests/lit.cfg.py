@@ -31,3 +31,6 @@ config.substitutions += [
     ("%python", f"{venv}/bin/python"),
     ("%root", os.path.dirname(config.test_source_root)),
 ]
+
+if os.path.exists(f"{prefix}/lib/pkgconfig/sprue-objc.pc"):
+    config.available_features.add("objc")

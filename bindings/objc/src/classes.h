@@ -37,19 +37,21 @@
 #define DESCRIPTORS(X)                                                                             \
     X(Architecture)                                                                                \
     X(ArgumentDescriptor)                                                                          \
-    X(BlitPassDescriptor) X(CaptureDescriptor) X(CommandBufferDescriptor)                          \
-        X(CommandQueueDescriptor) X(CompileOptions) X(ComputePassDescriptor)                       \
-            X(ComputePipelineDescriptor) X(FunctionConstantValues) X(FunctionDescriptor)           \
-                X(HeapDescriptor) X(IndirectCommandBufferDescriptor) X(PipelineBufferDescriptor)   \
-                    X(ResidencySetDescriptor) X(SamplerDescriptor) X(TextureDescriptor)
+    X(BlitPassDescriptor)                                                                          \
+    X(CaptureDescriptor) X(CommandBufferDescriptor) X(CommandQueueDescriptor) X(CompileOptions)    \
+        X(ComputePassDescriptor) X(ComputePipelineDescriptor) X(FunctionConstantValues)            \
+            X(FunctionDescriptor) X(HeapDescriptor) X(IndirectCommandBufferDescriptor)             \
+                X(PipelineBufferDescriptor) X(ResidencySetDescriptor) X(SamplerDescriptor)         \
+                    X(TextureDescriptor)
 
 // X(name): Metal's other classes.
 #define OTHER_CLASSES(X)                                                                           \
     X(Argument)                                                                                    \
     X(ArrayType)                                                                                   \
-    X(CaptureManager) X(ComputePipelineReflection) X(FunctionConstant)                             \
-        X(PipelineBufferDescriptorArray) X(PointerType) X(SharedEventListener) X(StructMember)     \
-            X(StructType) X(TextureReferenceType) X(Type)
+    X(CaptureManager)                                                                              \
+    X(ComputePipelineReflection) X(FunctionConstant) X(PipelineBufferDescriptorArray)              \
+        X(PointerType) X(SharedEventListener) X(StructMember) X(StructType)                        \
+            X(TextureReferenceType) X(Type)
 
 // An object of the C API.
 @interface SprueWrapper : SprueObject <SprueDeviceChild>
