@@ -11,7 +11,8 @@ file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/gcc)
 file(CREATE_LINK ${GCC_OBJC_INCLUDE}/objc ${CMAKE_CURRENT_BINARY_DIR}/gcc/objc SYMBOLIC)
 
 # runtime/abi.h explains these. GNUstep has a blocks runtime of its own, which must come second.
-set(compile_options -fobjc-runtime=gnustep-1.5 -fblocks -fconstant-string-class=NSConstantString)
+set(compile_options -fobjc-runtime=gnustep-1.5 -fblocks -fconstant-string-class=NSConstantString
+    -Werror=objc-method-access) # without ARC, calling an absent method would only be a warning
 set(link_options
     -Wl,--wrap=__objc_exec_class,--wrap=_Block_object_assign,--wrap=_Block_object_dispose)
 set(libraries -lBlocksRuntime -lgnustep-base -lobjc -lm)

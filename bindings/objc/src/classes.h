@@ -38,7 +38,8 @@
     X(Architecture)                                                                                \
     X(ArgumentDescriptor)                                                                          \
     X(BlitPassDescriptor)                                                                          \
-    X(CaptureDescriptor) X(CommandBufferDescriptor) X(CommandQueueDescriptor) X(CompileOptions)    \
+    X(CaptureDescriptor)                                                                           \
+    X(CommandBufferDescriptor) X(CommandQueueDescriptor) X(CompileOptions)                         \
         X(ComputePassDescriptor) X(ComputePipelineDescriptor) X(FunctionConstantValues)            \
             X(FunctionDescriptor) X(HeapDescriptor) X(IndirectCommandBufferDescriptor)             \
                 X(PipelineBufferDescriptor) X(ResidencySetDescriptor) X(SamplerDescriptor)         \
@@ -49,9 +50,9 @@
     X(Argument)                                                                                    \
     X(ArrayType)                                                                                   \
     X(CaptureManager)                                                                              \
-    X(ComputePipelineReflection) X(FunctionConstant) X(PipelineBufferDescriptorArray)              \
-        X(PointerType) X(SharedEventListener) X(StructMember) X(StructType)                        \
-            X(TextureReferenceType) X(Type)
+    X(ComputePipelineReflection)                                                                   \
+    X(FunctionConstant) X(PipelineBufferDescriptorArray) X(PointerType) X(SharedEventListener)     \
+        X(StructMember) X(StructType) X(TextureReferenceType) X(Type)
 
 // An object of the C API.
 @interface SprueWrapper : SprueObject <SprueDeviceChild>

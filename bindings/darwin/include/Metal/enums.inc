@@ -70,6 +70,9 @@ MTL_OPTIONS(unsigned long, ResourceOptions) {
     MTL_(ResourceHazardTrackingModeDefault) = 0 << 8,
     MTL_(ResourceHazardTrackingModeUntracked) = 1 << 8,
     MTL_(ResourceHazardTrackingModeTracked) = 2 << 8,
+    MTL_(ResourceCPUCacheModeShift) = 0, MTL_(ResourceCPUCacheModeMask) = 0xf << 0,
+    MTL_(ResourceStorageModeShift) = 4, MTL_(ResourceStorageModeMask) = 0xf << 4,
+    MTL_(ResourceHazardTrackingModeShift) = 8, MTL_(ResourceHazardTrackingModeMask) = 0x3 << 8,
 };
 MTL_OPTIONS(unsigned long, ResourceUsage) {
     MTL_(ResourceUsageRead) = 1, MTL_(ResourceUsageWrite) = 2, MTL_(ResourceUsageSample) = 4,

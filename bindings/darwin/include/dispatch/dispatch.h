@@ -15,10 +15,12 @@
 // clang-format on
 #define SPRUE_DISPATCH_OWNED __attribute__((ns_returns_retained))
 typedef NSObject *dispatch_object_t;
+#define SPRUE_DISPATCH_ARC __has_feature(objc_arc)
 #else
 #define SPRUE_DISPATCH_TYPE(name) typedef struct name *name##_t
 #define SPRUE_DISPATCH_OWNED
 typedef void *dispatch_object_t;
+#define SPRUE_DISPATCH_ARC 0
 #endif
 
 SPRUE_DISPATCH_TYPE(dispatch_data);
@@ -30,8 +32,13 @@ SPRUE_DISPATCH_TYPE(dispatch_semaphore);
 extern "C" {
 #endif
 
+#if SPRUE_DISPATCH_ARC
+#define dispatch_retain(object) ((void)(object))
+#define dispatch_release(object) ((void)(object))
+#else
 void dispatch_retain(dispatch_object_t object);
 void dispatch_release(dispatch_object_t object);
+#endif
 
 /* Time */
 

@@ -20,6 +20,8 @@ struct Range {
     UInteger location;
     UInteger length;
 
+    Range() = default;
+
     constexpr Range(UInteger start, UInteger count) : location(start), length(count) {}
 
     static constexpr Range Make(UInteger start, UInteger count) { return {start, count}; }

@@ -26,7 +26,8 @@ public:
 
     static ResourceOptions pack(CPUCacheMode cache, StorageMode storage, HazardTrackingMode hazards)
     {
-        return cache | storage << 4 | hazards << 8;
+        return cache | storage << ResourceStorageModeShift |
+               hazards << ResourceHazardTrackingModeShift;
     }
 
     ResourceOptions resourceOptions() const
@@ -36,9 +37,10 @@ public:
 
     void setResourceOptions(ResourceOptions packed)
     {
-        cpuCacheMode_ = CPUCacheMode(packed & 0xf);
-        storageMode_ = StorageMode(packed >> 4 & 0x3);
-        hazardTrackingMode_ = HazardTrackingMode(packed >> 8 & 0x3);
+        cpuCacheMode_ = CPUCacheMode(packed & ResourceCPUCacheModeMask);
+        storageMode_ = StorageMode((packed & ResourceStorageModeMask) >> ResourceStorageModeShift);
+        hazardTrackingMode_ = HazardTrackingMode((packed & ResourceHazardTrackingModeMask) >>
+                                                 ResourceHazardTrackingModeShift);
     }
 
     template <class Description> Description describeStorage() const

@@ -126,6 +126,11 @@ public:
         return Private::wrap<Texture>(sprue_texture_parent(handle(), nullptr, nullptr));
     }
 
+    Resource *rootResource() const
+    {
+        return parentTexture() ? static_cast<Resource *>(parentTexture()) : buffer();
+    }
+
     NS::UInteger parentRelativeLevel() const
     {
         std::uint32_t level = 0;

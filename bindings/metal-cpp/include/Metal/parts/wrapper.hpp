@@ -263,10 +263,14 @@ public:
     {
         if (!block)
             return;
+#if __has_feature(objc_arc)
+        function_ = [block](Arguments... arguments) { block(arguments...); };
+#else
         std::shared_ptr<void> copy(_Block_copy((const void *)block), _Block_release);
         function_ = [copy](Arguments... arguments) {
             ((void (^)(Arguments...))copy.get())(arguments...);
         };
+#endif
     }
 #endif
 

@@ -41,6 +41,7 @@
 @property(readonly) id<MTLBuffer> buffer;
 @property(readonly) NSUInteger bufferOffset;
 @property(readonly) NSUInteger bufferBytesPerRow;
+@property(readonly) id<MTLResource> rootResource;
 @property(readonly) id<MTLTexture> parentTexture;
 @property(readonly) NSUInteger parentRelativeLevel;
 @property(readonly) NSUInteger parentRelativeSlice;
