@@ -18,8 +18,7 @@ set(link_options
 set(libraries -lBlocksRuntime -lgnustep-base -lobjc -lm)
 
 file(GLOB runtime CONFIGURE_DEPENDS runtime/*.c runtime/*.m)
-file(GLOB classes CONFIGURE_DEPENDS src/*.mm)
-add_library(sprue-objc SHARED ${runtime} ${classes})
+add_library(sprue-objc SHARED ${runtime} src/all.mm)
 target_include_directories(sprue-objc PRIVATE ${PROJECT_SOURCE_DIR}/src
     PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
            $<INSTALL_INTERFACE:include/sprue-objc>)
@@ -27,14 +26,12 @@ target_include_directories(sprue-objc SYSTEM PUBLIC ${GNUSTEP_INCLUDE}
     $<BUILD_INTERFACE:${CMAKE_CURRENT_BINARY_DIR}/gcc>
     $<INSTALL_INTERFACE:include/sprue-objc/gcc>)
 target_compile_options(sprue-objc PUBLIC ${compile_options} -Qunused-arguments
-    PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-xobjective-c++> -Wno-unused-parameter)
+    PRIVATE -Wno-unused-parameter)
 target_link_options(sprue-objc PUBLIC ${link_options}
     PRIVATE -Wl,--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 target_link_libraries(sprue-objc PUBLIC sprue-darwin ${libraries} PRIVATE sprue-metal-cpp)
-# Nearly all the time goes on headers, so the classes are compiled together.
-set_target_properties(sprue-objc PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0
+set_target_properties(sprue-objc PROPERTIES
     EXPORT_NAME objc VERSION ${PROJECT_VERSION} SOVERSION 0)
-set_source_files_properties(${runtime} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 install(TARGETS sprue-objc EXPORT sprue LIBRARY DESTINATION lib)
 install(DIRECTORY include/ ${CMAKE_CURRENT_BINARY_DIR}/gcc DESTINATION include/sprue-objc)

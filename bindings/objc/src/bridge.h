@@ -24,13 +24,11 @@ inline NS::Object *twinOf(id object)
     return object ? static_cast<SprueObject *>(object)->_twin : nullptr;
 }
 
-// NOLINTBEGIN(bugprone-macro-parentheses): a type cannot be in parentheses
 #define CONVERT(ObjcType, CppClass)                                                                \
     inline CppClass *cpp(ObjcType object)                                                          \
     {                                                                                              \
         return static_cast<CppClass *>(twinOf(object));                                            \
     }
-// NOLINTEND(bugprone-macro-parentheses)
 #define CONVERT_PROTOCOL(name, superclass)                                                         \
     CONVERT(id<MTL##name>, MTL::name)                                                              \
     CONVERT(Sprue##name *, MTL::name)

@@ -39,11 +39,11 @@
     X(ArgumentDescriptor)                                                                          \
     X(BlitPassDescriptor)                                                                          \
     X(CaptureDescriptor)                                                                           \
-    X(CommandBufferDescriptor) X(CommandQueueDescriptor) X(CompileOptions)                         \
-        X(ComputePassDescriptor) X(ComputePipelineDescriptor) X(FunctionConstantValues)            \
-            X(FunctionDescriptor) X(HeapDescriptor) X(IndirectCommandBufferDescriptor)             \
-                X(PipelineBufferDescriptor) X(ResidencySetDescriptor) X(SamplerDescriptor)         \
-                    X(TextureDescriptor)
+    X(CommandBufferDescriptor)                                                                     \
+    X(CommandQueueDescriptor) X(CompileOptions) X(ComputePassDescriptor)                           \
+        X(ComputePipelineDescriptor) X(FunctionConstantValues) X(FunctionDescriptor)               \
+            X(HeapDescriptor) X(IndirectCommandBufferDescriptor) X(PipelineBufferDescriptor)       \
+                X(ResidencySetDescriptor) X(SamplerDescriptor) X(TextureDescriptor)
 
 // X(name): Metal's other classes.
 #define OTHER_CLASSES(X)                                                                           \
@@ -51,8 +51,9 @@
     X(ArrayType)                                                                                   \
     X(CaptureManager)                                                                              \
     X(ComputePipelineReflection)                                                                   \
-    X(FunctionConstant) X(PipelineBufferDescriptorArray) X(PointerType) X(SharedEventListener)     \
-        X(StructMember) X(StructType) X(TextureReferenceType) X(Type)
+    X(FunctionConstant)                                                                            \
+    X(PipelineBufferDescriptorArray) X(PointerType) X(SharedEventListener) X(StructMember)         \
+        X(StructType) X(TextureReferenceType) X(Type)
 
 // An object of the C API.
 @interface SprueWrapper : SprueObject <SprueDeviceChild>

@@ -36,8 +36,8 @@ extern "C" {
 #define dispatch_retain(object) ((void)(object))
 #define dispatch_release(object) ((void)(object))
 #else
-void dispatch_retain(dispatch_object_t object);
-void dispatch_release(dispatch_object_t object);
+void dispatch_retain(dispatch_object_t any);
+void dispatch_release(dispatch_object_t any);
 #endif
 
 /* Time */

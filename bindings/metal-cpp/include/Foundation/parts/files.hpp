@@ -3,6 +3,7 @@
 #include "string.hpp"
 
 #include <climits>
+#include <cstring>
 #include <unistd.h>
 
 namespace NS
@@ -33,11 +34,9 @@ public:
         if (path_.compare(0, scheme.size(), scheme) == 0)
             path_.erase(0, scheme.size());
         for (std::size_t at = 0; (at = path_.find('%', at)) != std::string::npos; at++) {
-            unsigned char byte;
-            int digits;
-            if (std::sscanf(&path_[at + 1], "%2hhx%n", &byte, &digits) == 1 &&
-                digits == 2) // NOLINT(*-conversion)
-                path_.replace(at, 3, 1, char(byte));
+            std::string digits = path_.substr(at + 1, 2);
+            if (std::strspn(digits.c_str(), "0123456789abcdefABCDEF") == 2)
+                path_.replace(at, 3, 1, char(std::strtol(digits.c_str(), nullptr, 16)));
         }
         return this;
     }

@@ -77,7 +77,7 @@ public:
     }
 
     Buffer *newBuffer(const void *memory, NS::UInteger length, ResourceOptions options,
-                      Private::Handler<void *, NS::UInteger> deallocator)
+                      const Private::Handler<void *, NS::UInteger> &deallocator)
     {
         using Cleanup = Private::Handler<>;
         if (!memory)

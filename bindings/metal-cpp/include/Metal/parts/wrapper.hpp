@@ -27,7 +27,6 @@ public:                                                                         
         name##_ = value;                                                                           \
     }
 
-// NOLINTBEGIN(bugprone-macro-parentheses): a type cannot be in parentheses
 #define SPRUE_OBJECT_PROPERTY(Type, name, Name)                                                    \
 private:                                                                                           \
     NS::SharedPtr<Type> name##_;                                                                   \
@@ -41,8 +40,6 @@ public:                                                                         
     {                                                                                              \
         name##_ = NS::Private::hold(value);                                                        \
     }
-
-// NOLINTEND(bugprone-macro-parentheses)
 
 namespace MTL
 {

@@ -1,0 +1,10 @@
+// Nearly all the time to compile these goes on their headers, so they are compiled together.
+#import "bridge.mm"
+#import "device.mm"
+#import "encoders.mm"
+#import "indirect.mm"
+#import "pipelines.mm"
+#import "queues.mm"
+#import "reflection.mm"
+#import "resources.mm"
+#import "textures.mm"
