@@ -46,7 +46,7 @@ CALLS = {
     "max(b, 5.0f)": ("float", 5),
     "sqrt(wrapped)": ("float", 2),
     "min(seven, int(v.z))": ("int", 7),
-    "popcount(seven)": ("uint", 3),
+    "popcount(seven)": ("int", 3),
     "precise::floor(v / 2)": ("float3", [0, 2, 4]),
     "fast::clamp(v.z, 0.0f, 2.0f)": ("float", 2),
     "__metal_exp2(v.y, __METAL_MAYBE_FAST_MATH__)": ("float", 16),
