@@ -35,7 +35,7 @@ CALLS = {
     "dot(p, v)": ("float", 98),
     "dot(v, 1)": ("float", 14),
     "dot(v, {1, 0, 1})": ("float", 10),
-    "cross(p, v.zyx)": ("float3", [32, 80, -32]),
+    "cross(p, v.zyx)": ("float3", [-32, 80, -32]),
     "simd_sum(p)": ("float3", [1, 4, 9]),
     "sqrt(v.zy)": ("float2", [3, 2]),
     "sqrt(h)": ("half", 2),
