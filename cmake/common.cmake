@@ -12,6 +12,8 @@ set(CMAKE_INSTALL_RPATH "$ORIGIN/../lib")
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers
                     -ffile-prefix-map=${PROJECT_SOURCE_DIR}=.)
 add_compile_definitions(_GNU_SOURCE)
+# GNU ld takes seconds over each link with LLVM.
+add_link_options(-fuse-ld=lld)
 add_link_options(-Wl,--build-id) # the cache tells builds apart by it
 
 set(SPRUE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined or thread")
