@@ -3,12 +3,8 @@
 
 #include "abi.h"
 
-/* What a block's copy helper says of a captured variable that holds an object. */
-enum { CAPTURED_OBJECT = 3 };
+#include <Block_private.h>
 
-extern void *_NSConcreteGlobalBlock[32];
-extern void *_NSConcreteMallocBlock[32];
-extern void *_NSConcreteStackBlock[32];
 extern void *_dispatch_object_class[32];
 
 void __real__Block_object_assign(void *destination, const void *captured, int kind);
@@ -16,7 +12,7 @@ void __real__Block_object_dispose(const void *captured, int kind);
 
 void __wrap__Block_object_assign(void *destination, const void *captured, int kind)
 {
-    if (kind == CAPTURED_OBJECT)
+    if (kind == BLOCK_FIELD_IS_OBJECT)
         *(id *)destination = [(id)captured retain];
     else
         __real__Block_object_assign(destination, captured, kind);
@@ -24,13 +20,19 @@ void __wrap__Block_object_assign(void *destination, const void *captured, int ki
 
 void __wrap__Block_object_dispose(const void *captured, int kind)
 {
-    if (kind == CAPTURED_OBJECT)
+    if (kind == BLOCK_FIELD_IS_OBJECT)
         [(id)captured release];
     else
         __real__Block_object_dispose(captured, kind);
 }
 
-/* A block on the stack or in static storage. */
+/* Debian's blocks runtime marks a copy with a flag, and leaves its class as it was. */
+static bool is_on_heap(id block)
+{
+    const struct Block_layout *layout = (const void *)block;
+    return __atomic_load_n(&layout->flags, __ATOMIC_RELAXED) & BLOCK_NEEDS_FREE;
+}
+
 @interface SprueBlock : NSObject <NSCopying>
 @end
 
@@ -43,44 +45,25 @@ void __wrap__Block_object_dispose(const void *captured, int kind)
 
 - (id)retain
 {
-    return self;
+    return is_on_heap(self) ? Block_copy(self) : self;
 }
 
 - (oneway void)release
 {
+    if (is_on_heap(self))
+        Block_release(self);
 }
 
 - (id)autorelease
 {
+    if (is_on_heap(self))
+        [NSAutoreleasePool addObject:self];
     return self;
 }
 
 - (NSUInteger)retainCount
 {
     return 1;
-}
-
-@end
-
-@interface SprueHeapBlock : SprueBlock
-@end
-
-@implementation SprueHeapBlock
-
-- (id)retain
-{
-    return Block_copy(self);
-}
-
-- (oneway void)release
-{
-    Block_release(self);
-}
-
-- (id)autorelease
-{
-    [NSAutoreleasePool addObject:self];
-    return self;
 }
 
 @end
@@ -118,6 +101,6 @@ __attribute__((constructor)) static void define_classes(void)
 {
     abi_define_class(_NSConcreteStackBlock, "SprueConcreteStackBlock", "SprueBlock");
     abi_define_class(_NSConcreteGlobalBlock, "SprueConcreteGlobalBlock", "SprueBlock");
-    abi_define_class(_NSConcreteMallocBlock, "SprueConcreteHeapBlock", "SprueHeapBlock");
+    abi_define_class(_NSConcreteMallocBlock, "SprueConcreteHeapBlock", "SprueBlock");
     abi_define_class(_dispatch_object_class, "SprueConcreteDispatchObject", "SprueDispatchObject");
 }

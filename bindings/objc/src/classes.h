@@ -40,9 +40,10 @@
     X(BlitPassDescriptor)                                                                          \
     X(CaptureDescriptor)                                                                           \
     X(CommandBufferDescriptor)                                                                     \
-    X(CommandQueueDescriptor) X(CompileOptions) X(ComputePassDescriptor)                           \
-        X(ComputePipelineDescriptor) X(FunctionConstantValues) X(FunctionDescriptor)               \
-            X(HeapDescriptor) X(IndirectCommandBufferDescriptor) X(PipelineBufferDescriptor)       \
+    X(CommandQueueDescriptor)                                                                      \
+    X(CompileOptions) X(ComputePassDescriptor) X(ComputePipelineDescriptor)                        \
+        X(FunctionConstantValues) X(FunctionDescriptor) X(HeapDescriptor)                          \
+            X(IndirectCommandBufferDescriptor) X(PipelineBufferDescriptor)                         \
                 X(ResidencySetDescriptor) X(SamplerDescriptor) X(TextureDescriptor)
 
 // X(name): Metal's other classes.
@@ -52,8 +53,9 @@
     X(CaptureManager)                                                                              \
     X(ComputePipelineReflection)                                                                   \
     X(FunctionConstant)                                                                            \
-    X(PipelineBufferDescriptorArray) X(PointerType) X(SharedEventListener) X(StructMember)         \
-        X(StructType) X(TextureReferenceType) X(Type)
+    X(PipelineBufferDescriptorArray)                                                               \
+    X(PointerType) X(SharedEventListener) X(StructMember) X(StructType) X(TextureReferenceType)    \
+        X(Type)
 
 // An object of the C API.
 @interface SprueWrapper : SprueObject <SprueDeviceChild>
