@@ -18,4 +18,5 @@ function(sprue_add_tests)
     endforeach()
 endfunction()
 
+add_subdirectory(api)
 add_subdirectory(unit)

@@ -1,5 +1,6 @@
 #include "runtime/background.h"
 
+#include "core/thread.h"
 #include "runtime/waiting.h"
 
 #include <stdlib.h>
@@ -56,7 +57,6 @@ static bool wait_for_job(void)
 static void *serve(void *unused)
 {
     is_pool_thread = true;
-    pthread_setname_np(pthread_self(), "sprue");
     pthread_mutex_lock(&pool.lock);
     while (wait_for_job()) {
         job work = *pop(&pool.ready);
@@ -105,7 +105,7 @@ static bool find_thread(void)
     if (pool.idle_threads > pool.ready.count)
         return pthread_cond_signal(&pool.has_job) == 0;
     pthread_t thread;
-    return pthread_create(&thread, NULL, serve, NULL) == 0 && pthread_detach(thread) == 0;
+    return thread_start(&thread, "sprue", serve, NULL) && pthread_detach(thread) == 0;
 }
 
 bool background_start(job *work)
