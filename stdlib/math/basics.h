@@ -72,7 +72,7 @@ inline float frexp(float x, int *exponent)
     bool is_tiny = fabs(x) < smallest_normal;
     int bits = bits_of(x * (is_tiny ? 0x1p24f : 1.0f));
     int biased = (bits >> 23) & 0xff;
-    bool is_special = biased == 0 || biased == 0xff;
+    bool is_special = (biased == 0) | (biased == 0xff);
     *exponent = is_special ? 0 : biased - (is_tiny ? 150 : 126);
     return is_special ? x : from_bits((bits & 0x807fffff) | 0x3f000000);
 }
@@ -82,7 +82,7 @@ inline int ilogb(float x)
     int exponent;
     float mantissa = fabs(frexp(x, &exponent));
     int special = mantissa == infinity ? __INT_MAX__ : -__INT_MAX__ - 1;
-    return mantissa > 0.0f && mantissa < 1.0f ? exponent - 1 : special;
+    return (mantissa > 0.0f) & (mantissa < 1.0f) ? exponent - 1 : special;
 }
 
 inline int limit_size(int n, int limit)
@@ -115,7 +115,7 @@ template <class Bits, class T> T step_towards(T x, T y)
     Bits smallest = (__builtin_bit_cast(Bits, y) & sign) | 1;
     T next = __builtin_bit_cast(T, x == T(0) ? smallest : neighbour);
     T same_or_nan = x == y ? y : T(not_a_number);
-    return x < y || x > y ? next : same_or_nan;
+    return (x < y) | (x > y) ? next : same_or_nan;
 }
 
 inline float nextafter(float x, float y) { return step_towards<uint>(x, y); }
@@ -135,7 +135,7 @@ inline half half_fma(float a, float b, float c)
 }
 
 // Exact while |x / y| is below 2^24: the rounded quotient is then at most one too large.
-inline float fast_fmod(float x, float y)
+inline float small_fmod(float x, float y)
 {
     float a = fabs(x), b = fabs(y);
     float rest = fma(-trunc(a / b), b, a);
@@ -143,16 +143,17 @@ inline float fast_fmod(float x, float y)
     return copysign(a < b ? a : rest, x);
 }
 
+// Takes 22 bits off a larger quotient at a time.
 inline float fmod(float x, float y)
 {
     float b = fabs(y);
-    while (fabs(x) >= b * 0x1p23f && b > 0.0f && fabs(x) < infinity) {
+    while ((fabs(x) >= b * 0x1p23f) & (b > 0.0f) & (fabs(x) < infinity)) {
         float multiple = b;
         while (fabs(x) >= multiple * 0x1p23f)
             multiple *= 0x1p22f;
-        x = fast_fmod(x, multiple);
+        x = small_fmod(x, multiple);
     }
-    return fast_fmod(x, b);
+    return small_fmod(x, b);
 }
 
 inline float fast_rsqrt(float x) { return 1.0f / sqrt(x); }

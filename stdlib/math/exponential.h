@@ -52,18 +52,24 @@ inline exponential exp_in_parts(float x)
     return {n.integer, small_expm1(fma(n.value, -ln_2_low, fma(n.value, -ln_2, x)))};
 }
 
-inline float exp(float x)
+// The exponent at each function's lower limit.
+constexpr int vanished = -152;
+
+// Reaching zero by underflow is slow on x86, and masked softmaxes ask for e^-infinity all the time.
+inline float value_of(exponential e)
 {
-    exponential e = exp_in_parts(within(x, -105.0f, 89.0f));
-    return scale(1.0f + e.excess, e.exponent);
+    float mantissa = 1.0f + e.excess;
+    return scale(e.exponent == vanished ? 0.0f : mantissa, e.exponent);
 }
+
+inline float exp(float x) { return value_of(exp_in_parts(within(x, -105.3f, 89.0f))); }
 
 // 2^(x + x_low)
 inline float exp2_of_sum(float x, float x_low)
 {
     x = within(x, -152.0f, 129.0f);
     whole_number n = nearest_whole(x, 1.0f);
-    return scale(1.0f + small_expm1(fma(x - n.value, ln_2, x_low * ln_2)), n.integer);
+    return value_of({n.integer, small_expm1(fma(x - n.value, ln_2, x_low * ln_2))});
 }
 
 inline float exp2(float x) { return exp2_of_sum(x, -0.0f); }
@@ -71,11 +77,11 @@ inline float exp2(float x) { return exp2_of_sum(x, -0.0f); }
 inline float exp10(float x)
 {
     constexpr float log2_10 = 3.321928f, ln_10 = 2.3025851f, ln_10_low = -3.1975436e-08f;
-    x = within(x, -46.0f, 39.0f);
+    x = within(x, -45.8f, 39.0f);
     whole_number n = nearest_whole(x, log2_10);
     float rest = fma(n.value, -log10_2, x);
     float correction = fma(rest, ln_10_low, n.value * (-log10_2_low * ln_10));
-    return scale(1.0f + small_expm1(fma(rest, ln_10, correction)), n.integer);
+    return value_of({n.integer, small_expm1(fma(rest, ln_10, correction))});
 }
 
 // sinh and cosh work with a quarter of e^|x|, which is finite wherever they are.

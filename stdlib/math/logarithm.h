@@ -159,12 +159,14 @@ inline float fast_powr(float x, float y) { return fast_exp2(y * fast_log2(x)); }
 inline float with_pow_edges(float x, float y, float size)
 {
     bool is_whole = trunc(y) == y;
-    bool is_odd = is_whole && trunc(0.5f * y) != 0.5f * y;
-    float result = y == 0.0f || fabs(x) == 1.0f && (x > 0.0f || is_whole) ? 1.0f : size;
+    bool is_odd = is_whole & (trunc(0.5f * y) != 0.5f * y);
+    bool is_one = (y == 0.0f) | (x == 1.0f) | ((x == -1.0f) & is_whole);
+    bool is_complex = !is_whole & (x < 0.0f) & (x > -infinity);
+    float result = is_one ? 1.0f : size;
     result = is_odd ? copysign(result, x) : result;
-    result = !is_whole && x < 0.0f && x > -infinity ? not_a_number : result;
-    float square = x * x;
-    return y == 2.0f ? square : y == 1.0f ? x : result;
+    result = is_complex ? not_a_number : result;
+    result = y == 1.0f ? x : result;
+    return y == 2.0f ? x * x : result;
 }
 
 inline float pow(float x, float y) { return with_pow_edges(x, y, powr(fabs(x), y)); }

@@ -86,7 +86,7 @@ inline angle reduce_huge(float x)
 inline angle reduce(float x)
 {
     angle reduced = reduce_ordinary(x);
-    if (fabs(x) > 0x1p17f && fabs(x) < infinity)
+    if ((fabs(x) > 0x1p17f) & (fabs(x) < infinity))
         reduced = reduce_huge(x);
     return reduced;
 }
