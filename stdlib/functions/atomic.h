@@ -29,19 +29,28 @@ template <class T, class... Allowed> constexpr bool __is_one_of = (__is_same(T, 
     static_assert(__is_one_of<__held<A>, __VA_ARGS__>,                                             \
                   "Metal has this atomic operation only for " #__VA_ARGS__)
 
-template <class A> __held<A> atomic_load_explicit(A *object, memory_order)
+#define __RELAXED(order)                                                                           \
+    __attribute__((diagnose_if(                                                                    \
+        order != memory_order_relaxed,                                                             \
+        "atomic operations take only memory_order_relaxed; use atomic_thread_fence to order them", \
+        "error")))
+
+template <class A> __held<A> atomic_load_explicit(A *object, memory_order order) __RELAXED(order)
 {
     __ONLY_FOR(int, uint, bool, float);
     return as_type<__held<A>>(__atomic_load_n(&object->__bits, __ATOMIC_RELAXED));
 }
 
-template <class A> void atomic_store_explicit(A *object, __held<A> desired, memory_order)
+template <class A>
+void atomic_store_explicit(A *object, __held<A> desired, memory_order order) __RELAXED(order)
 {
     __ONLY_FOR(int, uint, bool, float);
     __atomic_store_n(&object->__bits, as_type<__word_of<A>>(desired), __ATOMIC_RELAXED);
 }
 
-template <class A> __held<A> atomic_exchange_explicit(A *object, __held<A> desired, memory_order)
+template <class A>
+__held<A> atomic_exchange_explicit(A *object, __held<A> desired, memory_order order)
+    __RELAXED(order)
 {
     __ONLY_FOR(int, uint, bool, float);
     return as_type<__held<A>>(
@@ -51,7 +60,8 @@ template <class A> __held<A> atomic_exchange_explicit(A *object, __held<A> desir
 // Compares bits, and never fails without cause.
 template <class A>
 bool atomic_compare_exchange_weak_explicit(A *object, __held<A> *expected, __held<A> desired,
-                                           memory_order, memory_order)
+                                           memory_order success, memory_order failure)
+    __RELAXED(success) __RELAXED(failure)
 {
     __ONLY_FOR(int, uint, bool, float);
     return __atomic_compare_exchange_n(&object->__bits, (__word_of<A> *)expected,
@@ -61,7 +71,8 @@ bool atomic_compare_exchange_weak_explicit(A *object, __held<A> *expected, __hel
 
 #define __FETCH(operation, ...)                                                                    \
     template <class A>                                                                             \
-    __held<A> atomic_fetch_##operation##_explicit(A *object, __held<A> operand, memory_order)      \
+    __held<A> atomic_fetch_##operation##_explicit(A *object, __held<A> operand,                    \
+                                                  memory_order order) __RELAXED(order)             \
     {                                                                                              \
         __ONLY_FOR(__VA_ARGS__);                                                                   \
         return __atomic_fetch_##operation(&object->__value, operand, __ATOMIC_RELAXED);            \
@@ -75,19 +86,22 @@ __FETCH(max, int, uint);
 __FETCH(min, int, uint);
 #undef __FETCH
 
-template <class A> void atomic_max_explicit(A *object, __held<A> operand, memory_order)
+template <class A>
+void atomic_max_explicit(A *object, __held<A> operand, memory_order order) __RELAXED(order)
 {
     __ONLY_FOR(ulong);
     __atomic_fetch_max(&object->__value, operand, __ATOMIC_RELAXED);
 }
 
-template <class A> void atomic_min_explicit(A *object, __held<A> operand, memory_order)
+template <class A>
+void atomic_min_explicit(A *object, __held<A> operand, memory_order order) __RELAXED(order)
 {
     __ONLY_FOR(ulong);
     __atomic_fetch_min(&object->__value, operand, __ATOMIC_RELAXED);
 }
 
 #undef __ONLY_FOR
+#undef __RELAXED
 
 // The forms without an order, which Metal has on iOS.
 template <class A> __held<A> atomic_load(A *object)

@@ -41,29 +41,26 @@ template <class V> V normalize(V v)
 
 } // namespace __geometry
 
-// Each defines `name` for vectors of float and half, from an expression of float vectors a and b.
+// These define `name` for vectors of float and half, from an expression of float vectors a and b.
+// A result is a vector like the arguments, or one lane of it.
+template <class T, int... I> using __one_lane = T;
+
+#define __GEOMETRIC(Result, name, parameters, operands, ...)                                       \
+    template <class T, int... I, __IF(__is_real<T>)> Result<T, I...> name parameters               \
+    {                                                                                              \
+        operands;                                                                                  \
+        return Result<T, I...>(__VA_ARGS__);                                                       \
+    }
+#define __WIDEN_ONE auto a = __geometry::widen(x)
+#define __WIDEN_TWO __WIDEN_ONE, b = __geometry::widen(y)
 #define __OF_ONE(Result, name, ...)                                                                \
-    template <class T, int... I, __IF(__is_real<T>)> Result name(__vector<T, I...> x)              \
-    {                                                                                              \
-        auto a = __geometry::widen(x);                                                             \
-        return Result(__VA_ARGS__);                                                                \
-    }
+    __GEOMETRIC(Result, name, (__vector<T, I...> x), __WIDEN_ONE, __VA_ARGS__)
 #define __OF_TWO(Result, name, ...)                                                                \
-    template <class T, int... I, __IF(__is_real<T>)>                                               \
-    Result name(__vector<T, I...> x, __like<T, I...> y)                                            \
-    {                                                                                              \
-        auto a = __geometry::widen(x), b = __geometry::widen(y);                                   \
-        return Result(__VA_ARGS__);                                                                \
-    }                                                                                              \
-    template <class T, int... I, __IF(__is_real<T>)> Result name(__same<T> x, __vector<T, I...> y) \
-    {                                                                                              \
-        auto a = __like<float, I...>(float(x)), b = __geometry::widen(y);                          \
-        return Result(__VA_ARGS__);                                                                \
-    }
-#define __SAME_VECTOR __like<T, I...>
-#define __SCALAR_OF_ONE(name, ...) __OF_ONE(T, name, __VA_ARGS__)
-#define __SCALAR_OF_TWO(name, ...) __OF_TWO(T, name, __VA_ARGS__)
-#define __VECTOR_OF_ONE(name, ...) __OF_ONE(__SAME_VECTOR, name, __VA_ARGS__)
+    __GEOMETRIC(Result, name, (__vector<T, I...> x, __like<T, I...> y), __WIDEN_TWO, __VA_ARGS__); \
+    __GEOMETRIC(Result, name, (__leading<T, I...> x, __vector<T, I...> y), __WIDEN_TWO, __VA_ARGS__)
+#define __SCALAR_OF_ONE(...) __OF_ONE(__one_lane, __VA_ARGS__)
+#define __SCALAR_OF_TWO(...) __OF_TWO(__one_lane, __VA_ARGS__)
+#define __VECTOR_OF_ONE(...) __OF_ONE(__like, __VA_ARGS__)
 
 __SCALAR_OF_TWO(dot, __geometry::dot(a, b));
 __SCALAR_OF_ONE(length_squared, __geometry::dot(a, a));
@@ -71,11 +68,15 @@ __SCALAR_OF_TWO(distance_squared, length_squared(a - b));
 __BY_MODE(__SCALAR_OF_ONE, length, __geometry::fast_length(a), __geometry::length(a));
 __BY_MODE(__SCALAR_OF_TWO, distance, __geometry::fast_length(a - b), __geometry::length(a - b));
 __BY_MODE(__VECTOR_OF_ONE, normalize, __geometry::fast_normalize(a), __geometry::normalize(a));
-__OF_TWO(__SAME_VECTOR, reflect, a - 2.0f * __geometry::dot(b, a) * b);
 
+// As in GLSL and HLSL, the normal b is taken as it is.
+__OF_TWO(__like, reflect, a - 2.0f * __geometry::dot(b, a) * b);
+
+#undef __GEOMETRIC
+#undef __WIDEN_ONE
+#undef __WIDEN_TWO
 #undef __OF_ONE
 #undef __OF_TWO
-#undef __SAME_VECTOR
 #undef __SCALAR_OF_ONE
 #undef __SCALAR_OF_TWO
 #undef __VECTOR_OF_ONE

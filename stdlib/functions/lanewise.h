@@ -19,6 +19,25 @@ constexpr bool __are_halves =
 // The vector of T with the lanes I, in a parameter that accepts whatever converts to it.
 template <class T, int... I> using __like = __same<vec<T, sizeof...(I)>>;
 
+// A parameter that comes before the one which gives the vector's type. It takes a scalar, braces
+// or an object that converts, but no vector, since that has an overload of its own.
+template <class T, int... I> struct __not_yet_vector : vec<T, sizeof...(I)> {
+    using __value = vec<T, sizeof...(I)>;
+
+    template <class A, __IF(!__is_base_of(__swizzles, A) && __is_convertible(A, __value))>
+    __not_yet_vector(A a) : __value(__convert_implicitly(a))
+    {
+    }
+    template <class... Parts, __IF(sizeof...(Parts) > 1)>
+    __not_yet_vector(Parts... parts) : __value(parts...)
+    {
+    }
+    __not_yet_vector(std::initializer_list<T> lanes) : __value(lanes) {}
+
+    static __value __convert_implicitly(__value value) { return value; }
+};
+template <class T, int... I> using __leading = __same<__not_yet_vector<T, I...>>;
+
 } // namespace metal
 
 // `compute` takes floats. Its result is rounded to half.
@@ -50,15 +69,17 @@ template <class T, int... I> using __like = __same<vec<T, sizeof...(I)>>;
 #define __FOR_VECTORS_2(name, accepts)                                                             \
     __LANEWISE(name, accepts, decltype(name(T(), T())), (__vector<T, I...> a, __like<T, I...> b),  \
                (a[I], b[I]));                                                                      \
-    __LANEWISE(name, accepts, decltype(name(T(), T())), (__same<T> a, __vector<T, I...> b),        \
-               (a, b[I]))
+    __LANEWISE(name, accepts, decltype(name(T(), T())),                                            \
+               (__leading<T, I...> a, __vector<T, I...> b), (a[I], b[I]))
 
 #define __FOR_VECTORS_3(name, accepts)                                                             \
     __LANEWISE(name, accepts, T, (__vector<T, I...> a, __like<T, I...> b, __like<T, I...> c),      \
                (a[I], b[I], c[I]));                                                                \
-    __LANEWISE(name, accepts, T, (__same<T> a, __vector<T, I...> b, __like<T, I...> c),            \
-               (a, b[I], c[I]));                                                                   \
-    __LANEWISE(name, accepts, T, (__same<T> a, __same<T> b, __vector<T, I...> c), (a, b, c[I]))
+    __LANEWISE(name, accepts, T, (__leading<T, I...> a, __vector<T, I...> b, __like<T, I...> c),   \
+               (a[I], b[I], c[I]));                                                                \
+    __LANEWISE(name, accepts, T,                                                                   \
+               (__leading<T, I...> a, __leading<T, I...> b, __vector<T, I...> c),                  \
+               (a[I], b[I], c[I]))
 
 // Defines `name` for float, half and their vectors, from an expression of the floats a, b and c.
 #define __REAL_1(name, ...)                                                                        \

@@ -41,8 +41,8 @@ constexpr common_type_t<A, B> select(A a, B b, bool c)
 
 __LANEWISE(select, __is_selectable, T,
            (__vector<T, I...> a, __like<T, I...> b, __like<bool, I...> c), (a[I], b[I], c[I]));
-__LANEWISE(select, __is_selectable, T, (__same<T> a, __vector<T, I...> b, __like<bool, I...> c),
-           (a, b[I], c[I]));
+__LANEWISE(select, __is_selectable, T,
+           (__leading<T, I...> a, __vector<T, I...> b, __like<bool, I...> c), (a[I], b[I], c[I]));
 __LANEWISE(select, __is_selectable, T, (T a, T b, __vector<bool, I...> c), (a, b, c[I]));
 
 } // namespace metal

@@ -12,6 +12,7 @@ half h = hv.y;
 bfloat b = bfloat(v.y);
 enum { seven = 7 };
 struct Wrapped { float value; operator float() const { return value; } } wrapped = {v.y};
+struct { operator float3() const { return 2; } } colour;
 int exponent;
 """
 
@@ -35,6 +36,11 @@ CALLS = {
     "dot(p, v)": ("float", 98),
     "dot(v, 1)": ("float", 14),
     "dot(v, {1, 0, 1})": ("float", 10),
+    "dot({1, 0, 1}, v)": ("float", 10),
+    "distance({v.xy, 0}, v)": ("float", 9),
+    "max({5, 5}, v)": ("float3", [5, 5, 9]),
+    "mix({0, 0, 1}, 1, v)": ("float3", [1, 4, 1]),
+    "min(colour, v)": ("float3", [1, 2, 2]),
     "cross(p, v.zyx)": ("float3", [-32, 80, -32]),
     "simd_sum(p)": ("float3", [1, 4, 9]),
     "sqrt(v.zy)": ("float2", [3, 2]),
@@ -79,6 +85,7 @@ def test_accepted_calls():
         ("simd_and(1.0f)", "no matching function"),
         ("atomic_fetch_max_explicit(f, 1.0f, memory_order_relaxed)", "only for int, uint"),
         ("atomic_load_explicit((device atomic_ulong *)f, memory_order_relaxed)", "only for int"),
+        ("atomic_load_explicit(f, memory_order_seq_cst)", "only memory_order_relaxed"),
         ("simdgroup_half8x8 m; simdgroup_load(m, (device float *)f)", "no matching function"),
         ("simdgroup_matrix<float, 16> m", "8 columns and 8 rows"),
     ],
