@@ -12,8 +12,8 @@ static const char *const filters[] = {"nearest", "linear", NULL};
 static const char *const mip_filters[] = {"none", "nearest", "linear", NULL};
 static const char *const coordinates[] = {"normalized", "pixel", NULL};
 static const char *const addresses[] = {
-    "clamp_to_edge", "mirrored_clamp_to_edge", "repeat", "mirrored_repeat",
-    "clamp_to_zero", "clamp_to_border",        NULL};
+    "clamp_to_edge", "mirror_clamp_to_edge", "repeat", "mirrored_repeat",
+    "clamp_to_zero", "clamp_to_border",      NULL};
 static const char *const borders[] = {"transparent_black", "opaque_black", "opaque_white", NULL};
 static const char *const comparisons[] = {"never",         "less",    "equal",
                                           "less_equal",    "greater", "not_equal",

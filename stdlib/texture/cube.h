@@ -1,8 +1,7 @@
 // The faces of a cube, in the order +X, -X, +Y, -Y, +Z, -Z.
 #pragma once
 
-namespace metal::__texture
-{
+namespace metal::__texture {
 
 enum { CUBE_FACES = 6 };
 

@@ -1,8 +1,7 @@
 // From channels to a texel's bits. src/core/texel.c does the same on the host.
 #pragma once
 
-namespace metal::__texture
-{
+namespace metal::__texture {
 
 // Mirrored for the negative values of the extended formats, none of which reaches 2 in size.
 inline float linear_to_srgb(float x)
@@ -24,10 +23,7 @@ inline uint encode_fixed(uint encoding, channel c, float x)
     return round_to_int(limit(scaled, low, high)) + zero;
 }
 
-inline uint half_bits(float x)
-{
-    return __builtin_bit_cast(ushort, half(x));
-}
+inline uint half_bits(float x) { return __builtin_bit_cast(ushort, half(x)); }
 
 // A float of 10 or 11 bits stops at 0 and at its largest number, but keeps infinity and NaN.
 inline uint encode_narrow_float(uint width, float x)
@@ -64,10 +60,7 @@ inline uint encode_channel(uint encoding, channel c, float x)
     return encode_fixed(encoding, c, x);
 }
 
-inline uint encode_channel(uint, channel c, uint x)
-{
-    return smaller(x, low_bits(c.width));
-}
+inline uint encode_channel(uint, channel c, uint x) { return smaller(x, low_bits(c.width)); }
 
 inline uint encode_channel(uint, channel c, int x)
 {

@@ -5,8 +5,7 @@
 // Texel indices stay floats until the load: they are whole, and wrap without a division.
 #pragma once
 
-namespace metal::__texture
-{
+namespace metal::__texture {
 
 // What a call asks for.
 struct request {
@@ -35,10 +34,7 @@ struct tap {
     bool is_border;
 };
 
-inline uint filter_field(ulong sampler, uint at)
-{
-    return field(sampler, at, SAMPLER_FILTER_BITS);
-}
+inline uint filter_field(ulong sampler, uint at) { return field(sampler, at, SAMPLER_FILTER_BITS); }
 
 inline float size_of(descriptor texture, uint level, uint axis)
 {
@@ -77,10 +73,7 @@ inline span span_of(const request &r, uint level, uint axis, filter kind)
     return {whole + (kind == filter::bicubic ? offset - 1.0f : offset), centred - whole};
 }
 
-inline uint tap_count(filter kind)
-{
-    return 1u << uint(kind);
-}
+inline uint tap_count(filter kind) { return 1u << uint(kind); }
 
 inline float tap_weight(filter kind, uint k, float fraction)
 {
@@ -103,7 +96,7 @@ inline void apply_address(const request &r, uint level, uint axis, float index, 
         index -= period * __math::floor((index + 0.5f) * (1.0f / period));
         if (mode == address::mirrored_repeat)
             index = __math::at_most(index, period - 1.0f - index);
-    } else if (mode == address::mirrored_clamp_to_edge) {
+    } else if (mode == address::mirror_clamp_to_edge) {
         index = __math::at_least(index, -1.0f - index);
     }
     float clamped = limit(index, 0.0f, size - 1.0f);
@@ -131,10 +124,7 @@ inline void accumulate(rgba<float> &sum, float weight, rgba<float> x)
            __math::fma(weight, x.b, sum.b), __math::fma(weight, x.a, sum.a)};
 }
 
-constexpr rgba<float> empty_sum()
-{
-    return {-0.0f, -0.0f, -0.0f, -0.0f};
-}
+constexpr rgba<float> empty_sum() { return {-0.0f, -0.0f, -0.0f, -0.0f}; }
 
 template <class Wide, int Axes, bool IsCube, bool Compares> struct sampling {
     static void move_to(const request &r, uint level, uint axis, float index, tap &t)

@@ -4,8 +4,7 @@
 // the word folds all other formats away; for one that does not, the branches are uniform.
 #pragma once
 
-namespace metal::__texture
-{
+namespace metal::__texture {
 
 #include "abi.h"
 
@@ -13,18 +12,9 @@ using __math::bits_of, __math::from_bits;
 
 using descriptor = constant texture_descriptor *;
 
-inline uint low_bits(uint count)
-{
-    return uint((1ul << count) - 1);
-}
-inline uint field(ulong word, uint at, uint count)
-{
-    return uint(word >> at) & low_bits(count);
-}
-inline uint smaller(uint a, uint b)
-{
-    return a < b ? a : b;
-}
+inline uint low_bits(uint count) { return uint((1ul << count) - 1); }
+inline uint field(ulong word, uint at, uint count) { return uint(word >> at) & low_bits(count); }
+inline uint smaller(uint a, uint b) { return a < b ? a : b; }
 
 // NaN gives `low`.
 template <class T> T limit(T x, __same<T> low, __same<T> high)
@@ -34,10 +24,7 @@ template <class T> T limit(T x, __same<T> low, __same<T> high)
 }
 
 // For x below 2^22 in size.
-inline int round_to_int(float x)
-{
-    return __math::nearest_whole(x, 1.0f).integer;
-}
+inline int round_to_int(float x) { return __math::nearest_whole(x, 1.0f).integer; }
 
 inline uint size_log2(ulong format)
 {

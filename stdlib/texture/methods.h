@@ -4,8 +4,7 @@
 // These classes are not in __texture, or its functions would be found by argument-dependent lookup.
 #pragma once
 
-namespace metal
-{
+namespace metal {
 
 enum class access { sample, read, write, read_write };
 enum class component { x, y, z, w };
@@ -20,8 +19,7 @@ template <class T> struct sparse_color {
     constexpr T value() const { return __value; }
 };
 
-namespace __texture
-{
+namespace __texture {
 
 // The bits of a texture type's kind.
 enum { AXES = 3, ARRAY = 4, CUBE = 8, DEPTH = 16 };
@@ -42,27 +40,15 @@ template <> struct coordinates<3> {
     static place of(ushort3 p) { return {p.x, p.y, p.z}; }
 };
 
-inline uint image_of(uint slice)
-{
-    return slice;
-}
+inline uint image_of(uint slice) { return slice; }
 inline uint image_of(uint face, uint cube)
 {
     return face < CUBE_FACES ? smaller(cube, 0xffff) * CUBE_FACES + face : ~0u;
 }
 
-inline point point_of(float x)
-{
-    return {x};
-}
-template <class T> point point_of(vec<T, 2> v)
-{
-    return {float(v.x), float(v.y)};
-}
-template <class T> point point_of(vec<T, 3> v)
-{
-    return {float(v.x), float(v.y), float(v.z)};
-}
+inline point point_of(float x) { return {x}; }
+template <class T> point point_of(vec<T, 2> v) { return {float(v.x), float(v.y)}; }
+template <class T> point point_of(vec<T, 3> v) { return {float(v.x), float(v.y), float(v.z)}; }
 
 } // namespace __texture
 
@@ -246,8 +232,7 @@ struct __texels : __texture_sizes<T, A, Kind> {
 };
 
 // What a cube or a 1D texture takes in place of an offset or a gradient.
-struct __no_option {
-};
+struct __no_option {};
 
 // Here `Indices` is an array index or nothing.
 template <class Texels, class T, access A, int Kind, class... Indices> struct __sampled : Texels {

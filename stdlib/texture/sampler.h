@@ -1,8 +1,7 @@
 // Samplers, and the options of a call to sample(). abi.h has the layout of a sampler's word.
 #pragma once
 
-namespace metal
-{
+namespace metal {
 
 enum class coord { normalized, pixel };
 enum class filter { nearest, linear, bicubic };
@@ -14,7 +13,7 @@ enum class border_color { transparent_black, opaque_black, opaque_white };
 #define __ADDRESS_MODES(name)                                                                      \
     enum class name {                                                                              \
         clamp_to_edge,                                                                             \
-        mirrored_clamp_to_edge,                                                                    \
+        mirror_clamp_to_edge,                                                                      \
         repeat,                                                                                    \
         mirrored_repeat,                                                                           \
         clamp_to_zero,                                                                             \
@@ -48,8 +47,7 @@ struct lod_clamp {
     constexpr lod_clamp(float min, float max) : __min(min), __max(max) {}
 };
 
-namespace __texture
-{
+namespace __texture {
 
 // Some fields of a sampler's word.
 struct sampler_option {
@@ -78,10 +76,7 @@ constexpr uint lod_steps(float lod)
                                          : uint(LOD_LIMIT);
 }
 
-constexpr sampler_option option(coord x)
-{
-    return set_field(SAMPLER_PIXEL_COORDINATES_AT, 1, x);
-}
+constexpr sampler_option option(coord x) { return set_field(SAMPLER_PIXEL_COORDINATES_AT, 1, x); }
 constexpr sampler_option option(mag_filter x)
 {
     return set_field(SAMPLER_MAG_FILTER_AT, SAMPLER_FILTER_BITS, x);
@@ -94,22 +89,10 @@ constexpr sampler_option option(mip_filter x)
 {
     return set_field(SAMPLER_MIP_FILTER_AT, SAMPLER_FILTER_BITS, x);
 }
-constexpr sampler_option option(filter x)
-{
-    return option(mag_filter(x)) | option(min_filter(x));
-}
-constexpr sampler_option option(s_address x)
-{
-    return set_address(0, uint(x));
-}
-constexpr sampler_option option(t_address x)
-{
-    return set_address(1, uint(x));
-}
-constexpr sampler_option option(r_address x)
-{
-    return set_address(2, uint(x));
-}
+constexpr sampler_option option(filter x) { return option(mag_filter(x)) | option(min_filter(x)); }
+constexpr sampler_option option(s_address x) { return set_address(0, uint(x)); }
+constexpr sampler_option option(t_address x) { return set_address(1, uint(x)); }
+constexpr sampler_option option(r_address x) { return set_address(2, uint(x)); }
 constexpr sampler_option option(address x)
 {
     return option(s_address(x)) | option(t_address(x)) | option(r_address(x));
@@ -122,10 +105,7 @@ constexpr sampler_option option(compare_func x)
 {
     return set_field(SAMPLER_COMPARE_AT, SAMPLER_COMPARE_BITS, x);
 }
-constexpr sampler_option option(max_anisotropy)
-{
-    return {};
-}
+constexpr sampler_option option(max_anisotropy) { return {}; }
 constexpr sampler_option option(lod_clamp x)
 {
     return set_field(SAMPLER_LOD_MIN_AT, SAMPLER_LOD_BITS, lod_steps(x.__min)) |

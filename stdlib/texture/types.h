@@ -1,8 +1,7 @@
 // The texture types. Each is one pointer, to a texture_descriptor.
 #pragma once
 
-namespace metal
-{
+namespace metal {
 
 template <class T, access A, memory_coherence C, int Kind, class... Index>
 using __flat_texture =
@@ -17,8 +16,7 @@ using __cube_texture =
 #define __TEXTURE(name, usual_access, ...)                                                         \
     template <class T, access A = access::usual_access,                                            \
               memory_coherence C = memory_coherence_threadgroup>                                   \
-    struct name : __VA_ARGS__ {                                                                    \
-    };
+    struct name : __VA_ARGS__ {};
 
 #define __COLOR_AND_DEPTH(suffix, Base, kind, ...)                                                 \
     __TEXTURE(texture##suffix, sample, Base<T, A, C, kind, ##__VA_ARGS__>)                         \

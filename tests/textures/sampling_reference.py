@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-ADDRESSES = """clamp_to_edge mirrored_clamp_to_edge repeat mirrored_repeat clamp_to_zero
+ADDRESSES = """clamp_to_edge mirror_clamp_to_edge repeat mirrored_repeat clamp_to_zero
     clamp_to_border""".split()
 BORDERS = {
     "transparent_black": (0, 0, 0, 0),
@@ -46,7 +46,7 @@ def wrap(index, size, mode):
         return index % size
     if mode == "mirrored_repeat":
         return np.where(index // size % 2, size - 1 - index % size, index % size)
-    if mode == "mirrored_clamp_to_edge":
+    if mode == "mirror_clamp_to_edge":
         index = np.where(index < 0, -1 - index, index)
     return np.clip(index, 0, size - 1)
 
