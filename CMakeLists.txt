@@ -20,6 +20,7 @@ add_subdirectory(src/cpu)
 add_subdirectory(src/runtime)
 add_subdirectory(src/cli)
 add_subdirectory(bindings)
+add_subdirectory(bench)
 add_subdirectory(tests)
 
 if(SKBUILD)

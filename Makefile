@@ -45,5 +45,9 @@ lint: stage $(VENV)/ready
 	@scripts/install-packages lint
 	scripts/lint $(BUILD) $(VENV)
 
+# docs/performance.md lists what BENCH may hold.
+bench: stage
+	$(BUILD)/bench/bench $(BENCH)
+
 clean:
 	rm -rf $(BUILD)
