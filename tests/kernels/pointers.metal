@@ -9,7 +9,7 @@
 // NUMPY:                  np.where(a[i] < b[i], 1000 * b[i], a[i]),
 // NUMPY:                  [np.argmax(np.append(a[k:], 99) > 89) for k in i]], 1).astype(np.int32)
 // RUN: %arrays
-// RUN: sprue run %s --threads 70 a=a.npy b=b.npy out=zeros:420 --expect out=want.npy
+// RUN: sprue run %s --threads 70 a=a.npy b=b.npy out=zeros:70 --expect out=want.npy
 
 #include <metal_stdlib>
 using namespace metal;
