@@ -211,7 +211,8 @@ template <class Wide, int Axes, bool IsCube, bool Compares> struct sampling {
 
     static rgba<Wide> in_level(const request &r, uint level, filter kind)
     {
-        span spans[3] = {span_of(r, level, 0, kind)};
+        span spans[Axes];
+        spans[0] = span_of(r, level, 0, kind);
         if constexpr (Axes > 1)
             spans[1] = span_of(r, level, 1, kind);
         if constexpr (Axes > 2)

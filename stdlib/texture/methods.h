@@ -79,7 +79,9 @@ template <class T, access A, int Kind> struct __texture_sizes {
                   "a texture holds half, float, short, ushort, int, uint or ulong, and a depth "
                   "texture float");
 
-    __texture::descriptor __descriptor = nullptr;
+    // A kernel is given a `device` pointer, which a cast, unlike a reload, keeps in view.
+    device void *__id = nullptr;
+    __texture::descriptor __descriptor() const { return (__texture::descriptor)__id; }
 
     using __wide = __texture::wide<T>;
     using __color = conditional_t<Kind & __texture::DEPTH, T, vec<T, 4>>;
@@ -97,16 +99,16 @@ template <class T, access A, int Kind> struct __texture_sizes {
     }
     uint get_array_size() const __NEEDS(Kind &__texture::ARRAY, "this texture is not an array")
     {
-        return __descriptor->array_length;
+        return __descriptor()->array_length;
     }
-    uint get_num_mip_levels() const { return __descriptor->level_count; }
+    uint get_num_mip_levels() const { return __descriptor()->level_count; }
 
     // Texels are ordinary memory, so a thread always sees its own writes.
     void fence() const {}
 
     uint __extent(uint lod, int axis) const
     {
-        return __texture::level_of(__descriptor, lod).extent[axis];
+        return __texture::level_of(__descriptor(), lod).extent[axis];
     }
 
     static vec<T, 4> __vector_of(__texture::rgba<__wide> c)
@@ -125,7 +127,7 @@ template <class T, access A, int Kind> struct __texture_sizes {
 
 template <class T, access A, int Kind> bool is_null_texture(__texture_sizes<T, A, Kind> texture)
 {
-    return !texture.__descriptor;
+    return !texture.__id;
 }
 
 // Only a render pass could fill one, so there are none to read.
@@ -148,13 +150,13 @@ struct __texels : __texture_sizes<T, A, Kind> {
     __AT_TEXEL __color read(C coord, Indices... indices, uint lod = 0) const __READS
     {
         return this->__color_of(__texture::load_texel<__wide, IsCoherent>(
-            this->__descriptor, __site(coord, indices..., lod)));
+            this->__descriptor(), __site(coord, indices..., lod)));
     }
 
     __AT_TEXEL void write(__color color, C coord, Indices... indices, uint lod = 0) const __WRITES
     {
         __four c(color);
-        ulong format = this->__descriptor->format;
+        ulong format = this->__descriptor()->format;
         __texture::store_bits<IsCoherent>(
             format, __site(coord, indices..., lod),
             __texture::encode_texel(format, __texture::rgba<__wide>{c.x, c.y, c.z, c.w}));
@@ -214,7 +216,7 @@ struct __texels : __texture_sizes<T, A, Kind> {
         if constexpr (sizeof...(indices) > 0)
             at.image = __texture::image_of(indices...);
         at.level = lod;
-        return __texture::locate(this->__descriptor, at);
+        return __texture::locate(this->__descriptor(), at);
     }
 
     // Out of range, an atomic changes nothing and finds 0. The host cannot tell that a kernel uses
@@ -222,7 +224,7 @@ struct __texels : __texture_sizes<T, A, Kind> {
     template <class C, class Operation>
     __four __atomically(C coord, Indices... indices, Operation operation) const
     {
-        ulong format = this->__descriptor->format;
+        ulong format = this->__descriptor()->format;
         if (1u << __texture::size_log2(format) != sizeof(T) |
             __texture::channel_of(format, 0).width != 32)
             __builtin_trap();
@@ -334,7 +336,7 @@ template <class Texels, class T, access A, int Kind, class... Indices> struct __
     __texture::request __request(sampler s, __point coord, Indices... index, __offset offset,
                                  float reference = 0.0f) const
     {
-        __texture::request r = {this->__descriptor, s.__word, __texture::point_of(coord)};
+        __texture::request r = {this->__descriptor(), s.__word, __texture::point_of(coord)};
         r.reference = reference;
         ((r.slice = __texture::smaller(index, r.texture->array_length - 1)), ...);
         if constexpr (__is_cube)
@@ -361,7 +363,7 @@ template <class Texels, class T, access A, int Kind, class... Indices> struct __
             dx = __texture::gradient_on_face(__texture::point_of(coord), dx);
             dy = __texture::gradient_on_face(__texture::point_of(coord), dy);
         }
-        return __texture::lod_of_gradients(this->__descriptor, dx, dy);
+        return __texture::lod_of_gradients(this->__descriptor(), dx, dy);
     }
 };
 
