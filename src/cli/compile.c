@@ -1,6 +1,7 @@
 #include "cli/commands.h"
 #include "cli/loading.h"
 #include "cli/message.h"
+#include "cli/pipelines.h"
 #include "core/basics.h"
 
 #include <pthread.h>
@@ -41,8 +42,10 @@ static bool generate(const options *given, sprue_pipeline *pipeline)
 
 static bool compile_kernel(const batch *work, const char *name)
 {
-    sprue_function *function = make_function(work->library, name, work->constants);
-    sprue_pipeline *pipeline = function ? make_pipeline(function) : NULL;
+    const sprue_kernel_info *kernel;
+    sprue_function *function = reflect_kernel(work->library, name, &kernel);
+    sprue_pipeline *pipeline =
+        function ? make_pipeline_with_stand_ins(work->library, kernel, work->constants) : NULL;
     bool succeeded = pipeline && generate(work->given, pipeline);
     if (!succeeded)
         fprintf(stderr, "note: kernel '%s' did not compile\n", name);
@@ -69,7 +72,7 @@ static bool compile_kernels(const options *given, sprue_library *library, tally 
 {
     batch work = {.given = given, .library = library, .kernels = kernels};
     if ((given->kernel && !choose_kernel(library, given->files.items[0], given->kernel)) ||
-        !read_constants(given, library, true, &work.constants))
+        !read_constants(given, library, &work.constants))
         return false;
 
     /* Listings must come in source order. */

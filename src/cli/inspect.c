@@ -1,6 +1,7 @@
 #include "cli/commands.h"
 #include "cli/loading.h"
 #include "cli/message.h"
+#include "cli/pipelines.h"
 #include "core/reflection_json.h"
 
 #include <inttypes.h>
@@ -27,7 +28,7 @@ static void print_members(const sprue_type *type, int indent)
         if (member->bit_count)
             printf(", %u bits from bit %u\n", member->bit_count, member->bit_offset);
         else
-            printf(", %" PRIu64 " bytes\n", member->type->size);
+            printf(", size %" PRIu64 "\n", member->type->size);
         print_members(member->type, indent + 4);
     }
 }
@@ -54,7 +55,7 @@ static void print_argument(const sprue_argument *argument)
                                                                      : "device";
     printf("%s %s %c%s", space, type->name, argument->is_reference ? '&' : '*', argument->name);
     if (type->size)
-        printf(", %" PRIu64 " bytes aligned to %" PRIu64, type->size, type->alignment);
+        printf(", size %" PRIu64 ", alignment %" PRIu64, type->size, type->alignment);
     putchar('\n');
     print_members(type, 6);
 }
@@ -106,11 +107,11 @@ static bool inspect_function(const options *given, sprue_library *library, const
 {
     inspected found = {info};
     bool wants_details = info->stage == SPRUE_STAGE_KERNEL && !given->wants_names_only;
-    sprue_function *function = wants_details ? make_function(library, info->name, constants) : NULL;
-    sprue_pipeline *pipeline = function ? make_pipeline(function) : NULL;
-    sprue_error *error;
-    if (pipeline &&
-        (sprue_function_reflect(function, &found.kernel, &error) == SPRUE_OK || report(error)))
+    sprue_function *function =
+        wants_details ? reflect_kernel(library, info->name, &found.kernel) : NULL;
+    sprue_pipeline *pipeline =
+        function ? make_pipeline_with_stand_ins(library, found.kernel, constants) : NULL;
+    if (pipeline)
         found.pipeline = sprue_pipeline_get_info(pipeline);
     if (document)
         add_function(document, found);
@@ -125,7 +126,7 @@ static bool inspect_library(const options *given, sprue_library *library, json_t
 {
     constant_list constants;
     if ((given->kernel && !choose_kernel(library, given->files.items[0], given->kernel)) ||
-        !read_constants(given, library, true, &constants))
+        !read_constants(given, library, &constants))
         return false;
 
     const sprue_constant_info *constant;

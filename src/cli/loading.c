@@ -28,7 +28,7 @@ sprue_device *open_device(const options *given, const char *id)
     return device;
 }
 
-static void print_warnings(const char *text)
+void print_warnings(const char *text)
 {
     size_t length = strlen(text);
     if (length)
@@ -96,93 +96,4 @@ const sprue_function_info *choose_kernel(const sprue_library *library, const cha
         list_names("kernels", kernels, count, name);
     free(kernels);
     return chosen;
-}
-
-static const sprue_constant_info *choose_constant(arena *memory, const sprue_library *library,
-                                                  const char *typed)
-{
-    const char *rest = typed;
-    uint64_t index;
-    bool is_index = parse_count(&rest, &index) && !*rest;
-    uint32_t count = sprue_library_constant_count(library);
-    const char **names = checked(arena_allocate(memory, count + 1, sizeof *names));
-    for (uint32_t i = 0; i < count; i++) {
-        const sprue_constant_info *constant = sprue_library_constant_info(library, i);
-        if (is_index ? constant->index == index : strcmp(constant->name, typed) == 0)
-            return constant;
-        names[i] = constant->name;
-    }
-    complain("the source has no function constant %s '%s'", is_index ? "with index" : "named",
-             typed);
-    list_names("function constants", names, count, typed);
-    return NULL;
-}
-
-/* Appends a constant, and returns the place for its scalars. */
-static elements add_constant(arena *memory, constant_list *list,
-                             const sprue_constant_info *constant)
-{
-    const layout *element = layout_of_type(memory, constant->type);
-    elements value = {element, checked(arena_allocate(memory, 1, element->size)), 1};
-    list->items[list->count++] = (sprue_constant){.name = constant->name,
-                                                  .scalar = constant->type->scalar,
-                                                  .count = (uint32_t)element->scalar_count,
-                                                  .value = value.bytes};
-    return value;
-}
-
-/* Zero would remove loops and optional arguments, and 1 divisions. Kernels that switch on a count
- * of SIMD-groups or a vector's width nearly always have a case for 4. */
-static number stand_in_for(sprue_scalar scalar)
-{
-    return scalar == SPRUE_SCALAR_BOOL ? 1 : 4;
-}
-
-bool read_constants(const options *given, const sprue_library *library, bool wants_stand_ins,
-                    constant_list *out)
-{
-    uint32_t stand_in_count = wants_stand_ins ? sprue_library_constant_count(library) : 0;
-    size_t capacity = (size_t)stand_in_count + given->constants.count + 1;
-    *out = (constant_list){checked(arena_allocate(given->memory, capacity, sizeof *out->items)), 0};
-
-    /* These come first, since the later of two values counts. */
-    for (uint32_t i = 0; i < stand_in_count; i++) {
-        const sprue_constant_info *constant = sprue_library_constant_info(library, i);
-        elements value = add_constant(given->memory, out, constant);
-        for (cursor at = first_scalar(value); at.run; next_scalar(&at))
-            cursor_store(&at, stand_in_for(constant->type->scalar));
-    }
-    for (uint32_t i = 0; i < given->constants.count; i++) {
-        setting typed = given->constants.items[i];
-        const sprue_constant_info *constant = choose_constant(given->memory, library, typed.name);
-        if (!constant || !source_assign(given->memory, (setting){constant->name, typed.value},
-                                        add_constant(given->memory, out, constant)))
-            return false;
-    }
-    return true;
-}
-
-sprue_function *make_function(sprue_library *library, const char *name, constant_list constants)
-{
-    sprue_function_desc desc = {.struct_size = sizeof desc,
-                                .name = name,
-                                .constants = constants.items,
-                                .constant_count = constants.count};
-    sprue_function *function;
-    sprue_error *error;
-    if (sprue_function_create(library, &desc, &function, &error) != SPRUE_OK)
-        report(error);
-    return function;
-}
-
-sprue_pipeline *make_pipeline(sprue_function *function)
-{
-    sprue_pipeline_desc desc = {.struct_size = sizeof desc, .function = function};
-    sprue_pipeline *pipeline;
-    sprue_error *error;
-    if (sprue_pipeline_create(sprue_device_of(function), &desc, &pipeline, &error) != SPRUE_OK)
-        report(error);
-    else
-        print_warnings(sprue_pipeline_get_info(pipeline)->warnings);
-    return pipeline;
 }

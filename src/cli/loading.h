@@ -1,5 +1,4 @@
-/* From the command line to a device, a library and pipelines. The caller releases what these
- * return. */
+/* From the command line to a device and a library, which the caller releases. */
 #ifndef SPRUE_CLI_LOADING_H
 #define SPRUE_CLI_LOADING_H
 
@@ -20,18 +19,7 @@ const sprue_function_info *find_function(const sprue_library *library, const cha
 const sprue_function_info *choose_kernel(const sprue_library *library, const char *file,
                                          const char *name);
 
-typedef struct constant_list {
-    sprue_constant *items;
-    uint32_t count;
-} constant_list;
-
-/* The values of --constant. With `wants_stand_ins`, every other constant gets a value too. */
-bool read_constants(const options *given, const sprue_library *library, bool wants_stand_ins,
-                    constant_list *out);
-
-sprue_function *make_function(sprue_library *library, const char *name, constant_list constants);
-
-/* Prints the compiler's warnings. */
-sprue_pipeline *make_pipeline(sprue_function *function);
+/* The compiler's text, which may be empty. */
+void print_warnings(const char *text);
 
 #endif

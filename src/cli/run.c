@@ -1,6 +1,7 @@
 #include "cli/commands.h"
 #include "cli/loading.h"
 #include "cli/message.h"
+#include "cli/pipelines.h"
 #include "cli/results.h"
 #include "core/basics.h"
 
@@ -22,11 +23,9 @@ static sprue_pipeline *load_kernel(const options *given)
     const sprue_function_info *kernel =
         library ? choose_kernel(library, given->files.items[0], given->kernel) : NULL;
     constant_list constants;
-    sprue_function *function = kernel && read_constants(given, library, false, &constants)
-                                   ? make_function(library, kernel->name, constants)
+    sprue_pipeline *pipeline = kernel && read_constants(given, library, &constants)
+                                   ? make_pipeline(library, kernel->name, constants)
                                    : NULL;
-    sprue_pipeline *pipeline = function ? make_pipeline(function) : NULL;
-    sprue_release(function);
     sprue_release(library);
     sprue_release(device);
     return pipeline;

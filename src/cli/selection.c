@@ -56,7 +56,7 @@ bool find_root(const bindings *all, const char *name, root *out)
 
 static bool select_whole(const char *name, value *owner, selection *out)
 {
-    if (!owner)
+    if (!owner || !(owner->object || owner->group_length))
         return complain("'%s' has been given no value", name);
     if (!owner->methods)
         return complain("'%s' has no content that the host can see", name);
@@ -76,34 +76,56 @@ static bool follow_handle(const bindings *all, const char *name, selection *at)
     return select_whole(name, target, at);
 }
 
+/* Looks inside anonymous structs and unions too, and adds the member's place to *offset. */
+static const sprue_member *find_member(const sprue_type *type, const char *name, uint64_t *offset)
+{
+    for (uint32_t i = 0; i < type->member_count; i++) {
+        const sprue_member *member = type->members[i], *found = NULL;
+        if (!*member->name)
+            found = find_member(member->type, name, offset);
+        else if (starts_with_name(name, member->name))
+            found = member;
+        if (found) {
+            *offset += member->offset;
+            return found;
+        }
+    }
+    return NULL;
+}
+
+static bool list_fields(arena *memory, const sprue_type *type, const char *typed)
+{
+    const char **names = checked(arena_allocate(memory, type->member_count + 1, sizeof *names));
+    for (uint32_t i = 0; i < type->member_count; i++)
+        names[i] = *type->members[i]->name ? type->members[i]->name : type->members[i]->type->name;
+    return list_names("fields", names, type->member_count, typed);
+}
+
 /* A field of each element of a list is a list too. */
 static bool select_member(const bindings *all, const char *name, const char **rest, selection *at)
 {
     const sprue_type *type = at->type;
     if (!type || type->kind != SPRUE_TYPE_STRUCT)
         return complain("'%s': a %s has no fields", name, at->part.layout->name);
-    const char **names =
-        checked(arena_allocate(all->memory, type->member_count + 1, sizeof *names));
-    for (uint32_t i = 0; i < type->member_count; i++) {
-        const sprue_member *member = type->members[i];
-        names[i] = member->name;
-        if (!starts_with_name(*rest, member->name))
-            continue;
-        layout *field = layout_of_type(all->memory, member->type);
-        if (member->bit_count)
-            field->runs[0].type =
-                (encoding){member->type->scalar, member->bit_offset, member->bit_count};
-        at->is_list = at->part.count > 1;
-        if (at->is_list)
-            field->size = at->part.layout->size;
-        at->part = (elements){field, at->part.bytes + member->offset, at->part.count};
-        at->type = member->type;
-        *rest += strlen(member->name);
-        return true;
+    uint64_t offset = 0;
+    const sprue_member *member = find_member(type, *rest, &offset);
+    if (!member) {
+        complain("'%s': %s has no field named '%.*s'", name, type->name, (int)strcspn(*rest, ".[:"),
+                 *rest);
+        return list_fields(all->memory, type, *rest);
     }
-    complain("'%s': %s has no field named '%.*s'", name, type->name, (int)strcspn(*rest, ".[:"),
-             *rest);
-    return list_names("fields", names, type->member_count, *rest);
+
+    layout *field = layout_of_type(all->memory, member->type);
+    if (member->bit_count)
+        field->runs[0].type =
+            (encoding){member->type->scalar, member->bit_offset, member->bit_count};
+    at->is_list = at->part.count > 1;
+    if (at->is_list)
+        field->size = at->part.layout->size;
+    at->part = (elements){field, at->part.bytes + offset, at->part.count};
+    at->type = member->type;
+    *rest += strlen(member->name);
+    return true;
 }
 
 /* Turns one array, matrix or vector into the list of its elements. */

@@ -1,10 +1,10 @@
 // RUN: sprue inspect %s | FileCheck %s --match-full-lines
 // CHECK: function_constant(2) bool fades
 // CHECK-NEXT: kernel draw ({{.*}}inspect.metal:{{[0-9]+}})
-// CHECK-NEXT: buffer(0) constant Light &light, 32 bytes aligned to 16
-// CHECK-NEXT: +0 float power, 4 bytes
-// CHECK-NEXT: +16 float3 place, 16 bytes
-// CHECK-NEXT: buffer(3) device float *out, 4 bytes aligned to 4
+// CHECK-NEXT: buffer(0) constant Light &light, size 32, alignment 16
+// CHECK-NEXT: +0 float power, size 4
+// CHECK-NEXT: +16 float3 place, size 16
+// CHECK-NEXT: buffer(3) device float *out, size 4, alignment 4
 // CHECK-NEXT: function_constant(2) bool fades
 // CHECK-NEXT: threadgroup memory: 256 bytes
 // CHECK-NEXT: threads in a threadgroup: at most 64

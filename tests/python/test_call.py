@@ -1,5 +1,7 @@
 """The one-line call."""
 
+import array
+
 import ml_dtypes
 import numpy as np
 import pytest
@@ -50,7 +52,10 @@ struct Step {
     int turns : 5;
     uint extra : 9;
     Particle origin;
-    ulong seeds[2];
+    union {
+        ulong seeds[2];
+        uint4 words;
+    };
 };
 kernel void move(device Particle *particles, constant Step &step, device ulong *seed,
                  uint i [[thread_position_in_grid]])
@@ -106,9 +111,9 @@ def floats(*shape):
     return np.arange(np.prod(shape), dtype=np.float32).reshape(shape)
 
 
-def read_only(array):
-    array.flags.writeable = False
-    return array
+def read_only(values):
+    values.flags.writeable = False
+    return values
 
 
 def test_arguments_go_by_position_or_name(lib):
@@ -123,6 +128,18 @@ def test_arrays_are_not_copied(lib):
     data, out = floats(8)[3:], np.zeros(1, np.uint64)
     lib.address(data, out, threads=1)
     assert out[0] == data.ctypes.data
+
+
+def test_other_kinds_of_array_are_updated_too(lib):
+    class Foreign:
+        content = floats(2)
+        __dlpack__ = content.__dlpack__
+
+    typed = array.array("f", [0, 0])
+    lib.add([1, 2], Foreign(), typed, threads=2)
+    assert typed.tolist() == [1, 3]
+    with pytest.raises(sprue.ArgumentError, match="'a' has dtype uint8"):
+        lib.add(bytearray(8), typed, typed, threads=2)
 
 
 def test_half_and_bfloat(lib):

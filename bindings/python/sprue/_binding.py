@@ -1,5 +1,7 @@
 """The values of one call of a kernel, as resources bound to an encoder."""
 
+import ctypes
+from array import array as TypedArray
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -11,7 +13,7 @@ from ._arrays import Elements
 from .commands import ComputeEncoder
 from .device import Buffer, Device, Resource, Sampler
 from .errors import ArgumentError
-from .reflection import Argument, Array, Type
+from .reflection import Argument, Type
 from .texture import Texture, format_for
 
 _GROUP_LENGTH_MULTIPLE = 16
@@ -24,6 +26,17 @@ def _is_written(access: str) -> bool:
 def _check_writable(name: str, is_writable: bool, access: str) -> None:
     if _is_written(access) and not is_writable:
         raise ArgumentError(f"'{name}' is read-only, but the kernel may write to it: pass a copy")
+
+
+def _as_array(value: Any) -> Any:
+    """NumPy's view of another kind of array, so that the kernel's writes reach it."""
+    if isinstance(value, np.ndarray | np.generic):
+        return value
+    if hasattr(value, "__dlpack__"):
+        return np.from_dlpack(value)
+    if isinstance(value, bytearray | memoryview | TypedArray | ctypes.Array):
+        return np.asarray(memoryview(value))
+    return value
 
 
 class Binding:
@@ -55,6 +68,7 @@ class Binding:
         if isinstance(value, Buffer):
             _check_writable(name, not value._is_read_only, access)
             return value
+        value = _as_array(value)
         if isinstance(value, np.ndarray):
             _check_writable(name, value.flags.writeable, access)
             elements = Elements(name, value, of, is_single)
@@ -73,9 +87,9 @@ class Binding:
     def _texture(self, name: str, of: Type, value: Any) -> Texture:
         if isinstance(value, Texture):
             return value
-        if not isinstance(value, np.ndarray):
+        array = _as_array(value)
+        if not isinstance(array, np.ndarray):
             raise ArgumentError(f"'{name}' takes an array or a Texture, not {type(value).__name__}")
-        array: Array = value
         _check_writable(name, array.flags.writeable, of.access)
         if array.size == 0:
             raise ArgumentError(f"'{name}' is empty")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -89,7 +90,7 @@ class Type:
             return np.dtype((item.base, (self.size // item.itemsize, *item.shape)))
         if self.kind != "struct":
             return np.dtype(np.uint8) if self.scalar is None else self.scalar
-        fields = [member for member in self.members if member.name and not member.bit_count]
+        fields = [member for member in self.members if not member.bit_count]
         return np.dtype(
             {
                 "names": [field.name for field in fields],
@@ -127,14 +128,15 @@ class Constant:
     type: Type
 
 
-def _read_member(member: Any) -> Member:
-    return Member(
-        text(member.name),
-        member.offset,
-        _read_type(member.type[0]),
-        member.bit_offset,
-        member.bit_count,
-    )
+def _read_members(struct: Any, start: int = 0) -> Iterator[Member]:
+    """The members of an anonymous struct or union count as the owner's."""
+    for member in (struct.members[i][0] for i in range(struct.member_count)):
+        of, offset = member.type[0], start + member.offset
+        if member.name:
+            name = text(member.name)
+            yield Member(name, offset, _read_type(of), member.bit_offset, member.bit_count)
+        else:
+            yield from _read_members(of, offset)
 
 
 def _read_type(native: Any) -> Type:
@@ -146,7 +148,7 @@ def _read_type(native: Any) -> Type:
         scalar=SCALARS[native.scalar] if native.scalar else None,
         count=native.count,
         element=_read_type(native.element[0]) if native.element else None,
-        members=tuple(_read_member(native.members[i][0]) for i in range(native.member_count)),
+        members=tuple(_read_members(native)),
         texture_type=TEXTURE_TYPES[native.texture_type],
         access=_ACCESSES[native.access],
         is_depth=native.is_depth,

@@ -15,9 +15,11 @@ struct Flags {
     bool on;
 };
 
-union Word {
-    uint whole;
-    ushort halves[2];
+struct Word {
+    union {
+        uint whole;
+        ushort halves[2];
+    };
 };
 
 struct Pair {
