@@ -28,6 +28,7 @@ static void prepare(ir_context *ir, const compilation *job)
     IR_PASS(ir_expand_copies, ir);
     IR_PASS(ir_split_aggregates, ir);
     IR_PASS(ir_flatten_addresses, ir);
+    IR_PASS(ir_separate_loop_offsets, ir);
     IR_PASS(cpu_place_private_memory, ir, &job->code->frame);
     ir_run_llvm(ir, "function(dce,lower-switch,fix-irreducible,loop-simplify,lcssa)");
     IR_PASS(cpu_place_suspends, ir);

@@ -21,6 +21,7 @@ void ir_expand_copies(ir_context *ir);
 void ir_unroll_loops(ir_context *ir);
 void ir_split_aggregates(ir_context *ir);
 void ir_flatten_addresses(ir_context *ir);
+void ir_separate_loop_offsets(ir_context *ir);
 
 /* The clean-up that follows inlining, specialising or unrolling. */
 #define IR_SIMPLIFY "sroa,early-cse,instcombine<no-verify-fixpoint>,simplifycfg"

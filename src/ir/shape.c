@@ -13,7 +13,7 @@ bool shape_has_stride(const shape *s, int64_t stride)
     if (s->part_count != 1)
         return false;
     FOR_EACH_LANE (lane)
-        if (s->offset[lane] != stride * lane)
+        if ((uint64_t)s->offset[lane] != (uint64_t)stride * lane)
             return false;
     return true;
 }
@@ -25,15 +25,6 @@ bool shape_equals(const shape *a, const shape *b)
            memcmp(a->part, b->part, sizeof a->part) == 0 &&
            memcmp(a->offset, b->offset, sizeof a->offset) == 0 &&
            memcmp(a->low, b->low, sizeof a->low) == 0;
-}
-
-unsigned shape_highest_lane(const shape *s, unsigned part)
-{
-    unsigned highest = s->leader[part];
-    FOR_EACH_LANE (lane)
-        if (s->part[lane] == part && s->offset[lane] > s->offset[highest])
-            highest = lane;
-    return highest;
 }
 
 void shape_forget_range(shape *s)

@@ -22,9 +22,9 @@ typedef struct shape {
     uint8_t bits;       /* of an integer or a pointer; 0 for a float, which is uniform or varying */
     uint8_t part_count; /* 0: varying */
     uint8_t known_bits; /* how many low bits are known in every lane */
-    /* The offsets were kept across an extension from 32 bits, though some lanes may have wrapped.
-     * They are then good for addresses only: lanes that wrapped are 4 GiB from the others, so in a
-     * smaller allocation they cannot be active together. */
+    /* The offsets were kept across an extension from 32 bits, so a lane may be a multiple of 2^32
+     * from where they say. They are still exact between two valid addresses in one small
+     * allocation, which is all that they may be used for. */
     bool may_wrap;
     int64_t least, most;       /* signed; for a varying value, of its active lanes */
     uint8_t leader[MAX_PARTS]; /* each part's first lane */
@@ -50,9 +50,6 @@ bool shape_equals(const shape *a, const shape *b);
 /* Whether the lanes are one part, `stride` apart. */
 bool shape_has_stride(const shape *s, int64_t stride);
 
-/* The lane of `part` with the largest offset. */
-unsigned shape_highest_lane(const shape *s, unsigned part);
-
 shape shape_varying(unsigned bits);
 shape shape_uniform(unsigned bits);
 shape shape_constant(unsigned bits, int64_t value);
@@ -74,7 +71,7 @@ shape shape_binary(LLVMOpcode opcode, const shape *a, const shape *b);
 shape shape_compare(LLVMIntPredicate predicate, const shape *a, const shape *b);
 shape shape_truncate(const shape *a, unsigned bits);
 
-/* `is_near`: no allocation is so large that a valid 32-bit index comes near wrapping. */
+/* `is_near`: every allocation is under 2 GiB, so the result may be one that `may_wrap`. */
 shape shape_extend(const shape *a, unsigned bits, bool is_signed, bool is_near);
 
 /* Any function of the operands alone. */

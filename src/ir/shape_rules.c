@@ -2,9 +2,6 @@
 #include "ir/integers.h"
 #include "ir/shape_draft.h"
 
-/* With offsets below this, no lane is near 2^31 while another holds a valid index. */
-#define SMALL_OFFSET (INT64_C(1) << 24)
-
 static bool is_constant(const shape *s)
 {
     return shape_is_known(s) && s->least == s->most;
@@ -47,9 +44,6 @@ static shape add(const shape *a, const shape *b, bool subtracts)
     }
     draft_split_like(&s, a);
     draft_split_like(&s, b);
-    /* Taking a large amount away could bring a wrapped lane back among the valid addresses. */
-    if (s.may_wrap && (subtracts || (is_constant(b) && b->least < -SMALL_OFFSET)))
-        s.part_count = 0;
     return draft_finish(&s);
 }
 
@@ -232,14 +226,6 @@ shape shape_truncate(const shape *a, unsigned bits)
     return draft_finish(&s);
 }
 
-static bool has_small_offsets(const shape *s)
-{
-    FOR_EACH_LANE (lane)
-        if (s->offset[lane] >= SMALL_OFFSET || s->offset[lane] <= -SMALL_OFFSET)
-            return false;
-    return true;
-}
-
 shape shape_extend(const shape *a, unsigned bits, bool is_signed, bool is_near)
 {
     if (bits > 64 || a->may_wrap)
@@ -263,7 +249,7 @@ shape shape_extend(const shape *a, unsigned bits, bool is_signed, bool is_near)
     shape exact = s;
     split_by_high_bits(&exact, a, a->known_bits);
     s.may_wrap = true;
-    bool is_index = is_near && a->bits == 32 && bits == 64 && has_small_offsets(a);
+    bool is_index = is_near && a->bits == 32 && bits == 64;
     return draft_finish(is_index && exact.part_count != a->part_count ? &s : &exact);
 }
 

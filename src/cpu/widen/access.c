@@ -14,7 +14,7 @@ static LLVMValueRef last_active_value(widener *w, LLVMValueRef original)
     LLVMValueRef above =
         ir_call_binary(w->ir, "llvm.ctlz", mask_bits(w, current_mask(w)), ir_integer(w->ir->i1, 1));
     LLVMValueRef lane = LLVMBuildXor(w->builder, above, ir_integer(w->ir->i32, SIMD_WIDTH - 1), "");
-    return LLVMBuildExtractElement(w->builder, value_vector(w, original), lane, "");
+    return value_in_chosen_lane(w, original, lane);
 }
 
 static void emit_uniform(widener *w, LLVMValueRef access)
@@ -44,6 +44,20 @@ static bool is_within_scratch(widener *w, LLVMValueRef pointer)
     return true;
 }
 
+/* Where lane 0 would be, for an address of one part. If its offsets hold only between valid
+ * addresses, that has to be worked out from an active lane's. */
+static LLVMValueRef first_lane_address(widener *w, LLVMValueRef pointer)
+{
+    const shape *address = shape_of(w, pointer);
+    LLVMValueRef mask = current_mask(w);
+    if (!address->may_wrap || mask_is_full(mask))
+        return value_in_lane(w, pointer, 0);
+    LLVMValueRef lane =
+        ir_call_binary(w->ir, "llvm.cttz", mask_bits(w, mask), ir_integer(w->ir->i1, 1));
+    return LLVMBuildSub(w->builder, value_in_chosen_lane(w, pointer, lane),
+                        offset_in_lane(w, address, w->ir->i64, lane), "");
+}
+
 static bool has_masked_access(widener *w, uint32_t size)
 {
     return w->target->unit >= (size >= 4 ? VECTORS_AVX2 : VECTORS_AVX512);
@@ -60,7 +74,7 @@ static bool emit_contiguous(widener *w, LLVMValueRef access, uint32_t size)
     if (is_masked && !has_masked_access(w, size))
         return false;
 
-    LLVMValueRef pointer = pointer_to(w, value_in_lane(w, memory_pointer(access), 0));
+    LLVMValueRef pointer = pointer_to(w, first_lane_address(w, memory_pointer(access)));
     LLVMTypeRef types[] = {vector_of_access(w, access), w->ir->pointer};
     if (!is_store) {
         LLVMValueRef operands[] = {pointer, mask, LLVMConstNull(types[0])};
@@ -101,51 +115,65 @@ static void move_in_windows(widener *w, const window_plan *plan, const LLVMValue
         windows_load(w, plan, bases, moved);
 }
 
-/* Windows touch every lane's address, so they wait for a mask that turns out to be full. */
-static void move_by_mask(widener *w, const window_plan *plan, const shape *address,
-                         const LLVMValueRef *bases, cells *moved, bool is_store)
+static void move_either_way(widener *w, const likely_windows *windows, const lane_addresses *at,
+                            cells *moved, bool is_store, bool is_rare)
 {
     LLVMBuilderRef b = w->builder;
     LLVMValueRef mask = current_mask(w);
     LLVMBasicBlockRef ways[] = {add_block(w), add_block(w)}, after = add_block(w);
-    LLVMValueRef is_full =
-        LLVMBuildICmp(b, LLVMIntEQ, mask_bits(w, mask), ir_integer(w->ir->i32, -1), "");
-    mark_likely(w, LLVMBuildCondBr(b, is_full, ways[0], ways[1]));
+    mark_likely(w, LLVMBuildCondBr(b, windows->holds, ways[0], ways[1]));
 
-    cells partial = *moved;
+    cells gathered = *moved;
     LLVMPositionBuilderAtEnd(b, ways[0]);
-    move_in_windows(w, plan, bases, moved, is_store);
+    move_in_windows(w, windows->plan, windows->bases, moved, is_store);
     LLVMBuildBr(b, after);
 
     LLVMPositionBuilderAtEnd(b, ways[1]);
-    lane_addresses at = {.indices = vector_of_parts(w, address, bases), .scale = 1};
-    move_anywhere(w, &at, mask, &partial, is_store, true);
+    move_anywhere(w, at, mask, &gathered, is_store, is_rare);
     LLVMBuildBr(b, after);
 
     LLVMPositionBuilderAtEnd(b, after);
     for (uint32_t cell = 0; !is_store && cell < moved->count; cell++) {
-        LLVMValueRef values[] = {moved->values[cell], partial.values[cell]};
+        LLVMValueRef values[] = {moved->values[cell], gathered.values[cell]};
         moved->values[cell] = LLVMBuildPhi(b, LLVMTypeOf(values[0]), "");
         LLVMAddIncoming(moved->values[cell], values, ways, 2);
     }
 }
 
+static void move_unshaped(widener *w, LLVMValueRef pointer, cells *moved, bool is_store)
+{
+    lane_addresses at = addresses_of(w, pointer);
+    likely_windows guess;
+    if (guess_shape(w, pointer, moved, is_store, &guess))
+        move_either_way(w, &guess, &at, moved, is_store, false);
+    else
+        move_anywhere(w, &at, current_mask(w), moved, is_store, false);
+}
+
 static void move_cells(widener *w, LLVMValueRef pointer, cells *moved, bool is_store)
 {
     const shape *address = shape_of(w, pointer);
-    const window_plan *plan = windows_plan(w, address, moved, is_store);
-    if (!plan) {
-        lane_addresses at = addresses_of(w, pointer);
-        move_anywhere(w, &at, current_mask(w), moved, is_store, false);
+    likely_windows windows = {.plan = windows_plan(w, address, moved, is_store)};
+    if (!windows.plan) {
+        move_unshaped(w, pointer, moved, is_store);
         return;
     }
-    LLVMValueRef bases[MAX_PARTS];
+    bool is_safe = mask_is_full(current_mask(w)) || (!is_store && is_within_scratch(w, pointer));
     for (unsigned part = 0; part < address->part_count; part++)
-        bases[part] = value_in_lane(w, pointer, address->leader[part]);
-    if (mask_is_full(current_mask(w)) || (!is_store && is_within_scratch(w, pointer)))
-        move_in_windows(w, plan, bases, moved, is_store);
-    else
-        move_by_mask(w, plan, address, bases, moved, is_store);
+        windows.bases[part] = is_safe && part == 0
+                                  ? first_lane_address(w, pointer)
+                                  : value_in_lane(w, pointer, address->leader[part]);
+    if (is_safe) {
+        move_in_windows(w, windows.plan, windows.bases, moved, is_store);
+        return;
+    }
+    /* Windows touch every lane's address, so they wait for a mask that turns out to be full. */
+    windows.holds = mask_is_all(w, current_mask(w));
+    lane_addresses at =
+        address->may_wrap
+            ? addresses_of(w, pointer)
+            : (lane_addresses){.indices = vector_of_parts(w, address, windows.bases), .scale = 1};
+    move_either_way(w, &windows, &at, moved, is_store, true);
 }
 
 /* The cell that holds `size` bytes at `offset`, or the number of cells. */

@@ -43,6 +43,19 @@ void windows_load(widener *w, const window_plan *plan, const LLVMValueRef *bases
 void windows_store(widener *w, const window_plan *plan, const LLVMValueRef *bases,
                    const cells *stored);
 
+/* Windows that may be used when an i1 is true. */
+typedef struct likely_windows {
+    const window_plan *plan;
+    LLVMValueRef bases[MAX_PARTS];
+    LLVMValueRef holds;
+} likely_windows;
+
+/* ---- guesses.c ---- */
+
+/* False if the address is unlikely to have a shape. */
+bool guess_shape(widener *w, LLVMValueRef pointer, const cells *moved, bool is_store,
+                 likely_windows *guess);
+
 /* ---- route.c ---- */
 
 /* A vector whose elements are labelled. A negative label marks one that does not matter. */

@@ -3,7 +3,7 @@
 #include "cpu/widen/widener.h"
 
 /* The other forms are the scalars of the parts, by number. */
-enum { FORM_VECTOR = MAX_PARTS, MAX_OPERANDS = 4 };
+enum { FORM_VECTOR = MAX_PARTS, MAX_OPERANDS = 4, MAX_LANE_DEPTH = 10 };
 
 typedef struct forms {
     carried *of[MAX_PARTS + 1];
@@ -63,24 +63,12 @@ static LLVMValueRef make_phi(widener *w, LLVMValueRef phi, unsigned form)
     return value;
 }
 
-/* If the lanes wrapped in 32 bits, only those that come out small can be indices. The highest lane
- * is then one of them. */
-static LLVMValueRef extend_by_highest_lane(widener *w, LLVMValueRef extension, unsigned part)
-{
-    const shape *s = shape_of(w, extension);
-    unsigned highest = shape_highest_lane(s, part);
-    LLVMValueRef narrow = value_in_lane(w, LLVMGetOperand(extension, 0), highest);
-    return add_offset(w, LLVMBuildZExt(w->builder, narrow, w->ir->i64, ""), -s->offset[highest]);
-}
-
 static LLVMValueRef make_form(widener *w, LLVMValueRef instruction, unsigned form)
 {
     const shape *s = shape_of(w, instruction);
     bool is_vector = form == FORM_VECTOR;
     if (LLVMIsAPHINode(instruction))
         return make_phi(w, instruction, form);
-    if (!is_vector && s->may_wrap && LLVMIsAZExtInst(instruction))
-        return extend_by_highest_lane(w, instruction, form);
 
     unsigned count = uniformity_operand_count(instruction);
     if (LLVMIsASelectInst(instruction)) {
@@ -121,6 +109,45 @@ static LLVMValueRef convert_constant(widener *w, LLVMValueRef constant)
     return is_pointer ? LLVMConstPtrToInt(constant, type) : LLVMConstBitCast(constant, type);
 }
 
+LLVMValueRef offset_in_lane(widener *w, const shape *s, LLVMTypeRef type, LLVMValueRef lane)
+{
+    if (!shape_has_stride(s, s->offset[1]))
+        return LLVMBuildExtractElement(w->builder, vector_constant(type, s->offset), lane, "");
+    return LLVMBuildMul(w->builder, LLVMBuildIntCast2(w->builder, lane, type, false, ""),
+                        ir_integer(type, s->offset[1]), "");
+}
+
+/* Address arithmetic is done again as a scalar, so that its vector may never be needed. */
+static LLVMValueRef compute_lane(widener *w, LLVMValueRef original, LLVMValueRef lane,
+                                 unsigned depth)
+{
+    const shape *s = shape_of(w, original);
+    bool is_exact = !shape_is_varying(s) && !s->may_wrap;
+    int64_t known = 0;
+    if (shape_is_uniform(s) || (is_exact && ir_is_integer(lane, &known)))
+        return value_in_lane(w, original, (unsigned)known);
+    if (is_exact && s->part_count == 1) {
+        LLVMValueRef base = value_in_lane(w, original, 0);
+        return LLVMBuildAdd(w->builder, base, offset_in_lane(w, s, LLVMTypeOf(base), lane), "");
+    }
+
+    LLVMOpcode opcode = uniformity_opcode(original);
+    bool is_cheap = opcode == LLVMAdd || opcode == LLVMSub || opcode == LLVMMul ||
+                    opcode == LLVMShl || opcode == LLVMZExt || opcode == LLVMSExt ||
+                    opcode == LLVMAddrSpaceCast || opcode == LLVMSelect;
+    if (!is_cheap || depth == MAX_LANE_DEPTH)
+        return LLVMBuildExtractElement(w->builder, value_vector(w, original), lane, "");
+    LLVMValueRef operands[MAX_OPERANDS];
+    for (unsigned i = 0; i < uniformity_operand_count(original); i++)
+        operands[i] = compute_lane(w, LLVMGetOperand(original, i), lane, depth + 1);
+    return arithmetic_emit(w, original, operands, false);
+}
+
+LLVMValueRef value_in_chosen_lane(widener *w, LLVMValueRef original, LLVMValueRef lane)
+{
+    return compute_lane(w, original, lane, 0);
+}
+
 LLVMValueRef value_in_lane(widener *w, LLVMValueRef original, unsigned lane)
 {
     if (!LLVMIsAInstruction(original))
@@ -128,6 +155,8 @@ LLVMValueRef value_in_lane(widener *w, LLVMValueRef original, unsigned lane)
     const shape *s = shape_of(w, original);
     if (shape_is_known(s))
         return ir_integer(lane_type(w, LLVMTypeOf(original)), (int64_t)s->low[lane]);
+    if (shape_is_varying(s) || s->may_wrap)
+        return compute_lane(w, original, ir_integer(w->ir->i32, lane), 0);
     /* A position is as cheap to work out again as to carry. */
     LLVMValueRef base = builtin_is_position(builtin_of(original))
                             ? position_emit(w, original)

@@ -82,6 +82,13 @@ LLVMValueRef mask_bits(widener *w, LLVMValueRef mask)
     return LLVMBuildBitCast(w->builder, mask, w->ir->i32, "");
 }
 
+LLVMValueRef mask_is_all(widener *w, LLVMValueRef mask)
+{
+    if (mask_is_full(mask))
+        return ir_integer(w->ir->i1, 1);
+    return LLVMBuildICmp(w->builder, LLVMIntEQ, mask_bits(w, mask), ir_integer(w->ir->i32, -1), "");
+}
+
 LLVMValueRef mask_and(widener *w, LLVMValueRef mask, LLVMValueRef condition)
 {
     return mask_is_full(mask) ? condition : LLVMBuildAnd(w->builder, mask, condition, "");

@@ -93,6 +93,7 @@ LLVMValueRef vector_slice(widener *w, LLVMValueRef vector, unsigned first, unsig
 LLVMValueRef vector_join(widener *w, LLVMValueRef *pieces, unsigned count);
 
 bool mask_is_full(LLVMValueRef mask);
+LLVMValueRef mask_is_all(widener *w, LLVMValueRef mask); /* at run time */
 LLVMValueRef mask_bits(widener *w, LLVMValueRef mask);
 LLVMValueRef mask_and(widener *w, LLVMValueRef mask, LLVMValueRef condition);
 LLVMValueRef mask_select(widener *w, LLVMValueRef mask, LLVMValueRef active, LLVMValueRef inactive);
@@ -140,8 +141,9 @@ LLVMValueRef carried_fetch(widener *w, carried *source);
 void value_define(widener *w, LLVMValueRef original, LLVMValueRef wide);
 LLVMValueRef value_vector(widener *w, LLVMValueRef original);
 
-/* What a lane holds; the value must not be varying. */
+/* What one lane holds, as a scalar. */
 LLVMValueRef value_in_lane(widener *w, LLVMValueRef original, unsigned lane);
+LLVMValueRef value_in_chosen_lane(widener *w, LLVMValueRef original, LLVMValueRef lane);
 
 /* The scalar of a uniform value, else the vector. */
 LLVMValueRef value_plain(widener *w, LLVMValueRef original);
@@ -149,6 +151,9 @@ LLVMValueRef value_plain(widener *w, LLVMValueRef original);
 /* Widens a phi or an instruction that only computes. */
 void value_compute(widener *w, LLVMValueRef instruction);
 void values_connect_phis(widener *w);
+
+/* How far a lane that is chosen at run time is from its part's first. */
+LLVMValueRef offset_in_lane(widener *w, const shape *s, LLVMTypeRef type, LLVMValueRef lane);
 
 /* The vector of a shape whose parts have these scalars. */
 LLVMValueRef vector_of_parts(widener *w, const shape *s, const LLVMValueRef *bases);
