@@ -20,7 +20,9 @@ static struct sigaction earlier_actions[NSIG];
 static pthread_key_t stack_key;
 
 /* With this model, reading it in a handler cannot allocate. */
-static _Thread_local guard *volatile current_guard __attribute__((tls_model("initial-exec")));
+#define HANDLER_LOCAL _Thread_local __attribute__((tls_model("initial-exec")))
+static HANDLER_LOCAL guard *volatile current_guard;
+static HANDLER_LOCAL volatile uintptr_t passing_frame; /* of the pass_on() that is under way */
 static _Thread_local bool is_thread_ready;
 
 static void pass_on(int number, siginfo_t *info, void *context)
@@ -29,16 +31,21 @@ static void pass_on(int number, siginfo_t *info, void *context)
     bool is_sent = info->si_code <= 0;
     if (earlier->sa_handler == SIG_IGN && is_sent)
         return;
-    if (earlier->sa_handler == SIG_DFL || earlier->sa_handler == SIG_IGN) {
+    /* A handler that was installed after ours may pass the signal back. */
+    uintptr_t frame = (uintptr_t)__builtin_frame_address(0);
+    if (earlier->sa_handler == SIG_DFL || earlier->sa_handler == SIG_IGN || frame < passing_frame) {
         /* A real fault happens again on return, and then ends the process as usual. */
         signal(number, SIG_DFL);
         if (is_sent)
             raise(number);
-    } else if (earlier->sa_flags & SA_SIGINFO) {
-        earlier->sa_sigaction(number, info, context);
-    } else {
-        earlier->sa_handler(number);
+        return;
     }
+    passing_frame = frame;
+    if (earlier->sa_flags & SA_SIGINFO)
+        earlier->sa_sigaction(number, info, context);
+    else
+        earlier->sa_handler(number);
+    passing_frame = 0;
 }
 
 static void handle(int number, siginfo_t *info, void *context)
@@ -60,21 +67,37 @@ static void remove_handler_stack(void *stack)
     free(stack);
 }
 
-static void install_handlers(void)
+static bool is_handled_here(int number)
 {
-    pthread_key_create(&stack_key, remove_handler_stack);
+    struct sigaction current;
+    return sigaction(number, NULL, &current) == 0 && current.sa_sigaction == handle;
+}
+
+void fault_claim_signals(void)
+{
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    if (is_handled_here(SIGSEGV))
+        return;
     /* The signal stays unblocked, so that jumping out need not restore a mask. */
     struct sigaction action = {.sa_sigaction = handle,
                                .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER};
-    for (size_t i = 0; i < COUNT_OF(signals); i++)
-        sigaction(signals[i], &action, &earlier_actions[signals[i]]);
+    pthread_mutex_lock(&lock);
+    for (size_t i = COUNT_OF(signals); i-- > 0;)
+        if (!is_handled_here(signals[i]))
+            sigaction(signals[i], &action, &earlier_actions[signals[i]]);
+    pthread_mutex_unlock(&lock);
+}
+
+static void create_stack_key(void)
+{
+    pthread_key_create(&stack_key, remove_handler_stack);
 }
 
 /* A thread that has run out of stack needs another for the handler. */
 static void prepare_thread(void)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, install_handlers);
+    pthread_once(&once, create_stack_key);
     is_thread_ready = true;
 
     sigset_t faults;

@@ -8,9 +8,12 @@ typedef struct fault {
     int signal;
 } fault;
 
+/* Makes the process's fault handlers ours, if they are not: test frameworks replace them around
+ * each test. Signals that no kernel caused go on to the handlers that were there. */
+void fault_claim_signals(void);
+
 /* Calls `work`, which must hold no lock and own nothing. If it faults, describes that and returns
- * false. The first call installs the process's handlers; signals from elsewhere go on to those that
- * were there before. */
+ * false. */
 bool fault_guard(void (*work)(void *), void *data, fault *caught);
 
 #endif
