@@ -52,6 +52,16 @@ NSString *copyString(const char *text)
                ?: [NSString stringWithCString:text encoding:NSISOLatin1StringEncoding];
 }
 
+// GNUstep spells the keys differently from Apple.
+NSError *copyError(const NS::Error *error)
+{
+    NSMutableDictionary *details = [NSMutableDictionary dictionary];
+    [details setValue:objc(error->localizedDescription()) forKey:NSLocalizedDescriptionKey];
+    [details setValue:objc(error->localizedRecoverySuggestion())
+               forKey:NSLocalizedRecoverySuggestionErrorKey];
+    return [NSError errorWithDomain:objc(error->domain()) code:error->code() userInfo:details];
+}
+
 id copyToObjc(const NS::Object *object)
 {
     if (auto *text = dynamic_cast<const NS::String *>(object))
@@ -62,9 +72,7 @@ id copyToObjc(const NS::Object *object)
     if (auto *url = dynamic_cast<const NS::URL *>(object))
         return [NSURL fileURLWithPath:copyString(url->fileSystemRepresentation())];
     if (auto *error = dynamic_cast<const NS::Error *>(object))
-        return [NSError errorWithDomain:objc(error->domain())
-                                   code:error->code()
-                               userInfo:objc(error->userInfo())];
+        return copyError(error);
     if (auto *array = dynamic_cast<const NS::Array *>(object)) {
         NSMutableArray *copy = [NSMutableArray array];
         for (NS::UInteger i = 0; i < array->count(); i++)

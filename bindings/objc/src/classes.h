@@ -41,10 +41,11 @@
     X(CaptureDescriptor)                                                                           \
     X(CommandBufferDescriptor)                                                                     \
     X(CommandQueueDescriptor)                                                                      \
-    X(CompileOptions) X(ComputePassDescriptor) X(ComputePipelineDescriptor)                        \
-        X(FunctionConstantValues) X(FunctionDescriptor) X(HeapDescriptor)                          \
-            X(IndirectCommandBufferDescriptor) X(PipelineBufferDescriptor)                         \
-                X(ResidencySetDescriptor) X(SamplerDescriptor) X(TextureDescriptor)
+    X(CompileOptions)                                                                              \
+    X(ComputePassDescriptor) X(ComputePipelineDescriptor) X(FunctionConstantValues)                \
+        X(FunctionDescriptor) X(HeapDescriptor) X(IndirectCommandBufferDescriptor)                 \
+            X(PipelineBufferDescriptor) X(ResidencySetDescriptor) X(SamplerDescriptor)             \
+                X(TextureDescriptor)
 
 // X(name): Metal's other classes.
 #define OTHER_CLASSES(X)                                                                           \
@@ -54,8 +55,8 @@
     X(ComputePipelineReflection)                                                                   \
     X(FunctionConstant)                                                                            \
     X(PipelineBufferDescriptorArray)                                                               \
-    X(PointerType) X(SharedEventListener) X(StructMember) X(StructType) X(TextureReferenceType)    \
-        X(Type)
+    X(PointerType)                                                                                 \
+    X(SharedEventListener) X(StructMember) X(StructType) X(TextureReferenceType) X(Type)
 
 // An object of the C API.
 @interface SprueWrapper : SprueObject <SprueDeviceChild>
