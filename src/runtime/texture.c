@@ -101,6 +101,10 @@ static sprue_status borrow_texels(sprue_texture *texture, sprue_error **error)
     status = texture_check_span(texture, desc->size, desc->buffer, span, error);
     if (status)
         return status;
+    if (span->pitch.bytes_per_image / texture->format->info.texel_size > UINT32_MAX)
+        return fail_with(
+            error, SPRUE_ERROR_UNSUPPORTED,
+            "a texture's rows, with the gaps between them, must span fewer than 2^32 texels");
     desc->bytes_per_row = span->pitch.bytes_per_row;
     desc->storage = desc->buffer->storage;
     desc->hazard_tracking = desc->buffer->hazard_tracking;

@@ -24,7 +24,8 @@ inline void aim_at_face(request &r)
     r.face = face_towards(r.at);
     r.slice *= CUBE_FACES;
     point p = into_face(r.face, r.at);
-    r.at = {0.5f * (p.x / p.z) + 0.5f, 0.5f * (p.y / p.z) + 0.5f};
+    r.at = {0.5f * limit(p.x / p.z, -1.0f, 1.0f) + 0.5f,
+            0.5f * limit(p.y / p.z, -1.0f, 1.0f) + 0.5f};
 }
 
 // One texel of a filter, as its coordinates become known.
@@ -41,36 +42,25 @@ inline float size_of(descriptor texture, uint level, uint axis)
     return int(texture->levels[level].extent[axis]);
 }
 
-// A coordinate in texels.
-inline float scale(const request &r, uint level, uint axis)
-{
-    bool counts_texels = field(r.sampler, SAMPLER_PIXEL_COORDINATES_AT, 1);
-    return limit(r.at[axis] * (counts_texels ? 1.0f : size_of(r.texture, level, axis)), -0x1p22f,
-                 0x1p22f);
-}
-
-// GPUs round coordinates to 1/256 of a texel, and kernels rely on it: x / width and
-// (x + 0.5) / width must give exactly texel x. Forgiving a float's rounding errors, and no more,
-// does that and keeps full precision elsewhere.
-inline float snap(float texels)
-{
-    float nearest = __math::rint(2.0f * texels) * 0.5f;
-    float tolerance = __math::at_most(__math::fabs(texels) * 0x1p-22f, 0x1p-9f);
-    return __math::fabs(texels - nearest) <= tolerance ? nearest : texels;
-}
-
 // The texels that a filter covers along one axis.
 struct span {
     float first;
-    float fraction; // of the way between the two middle ones
+    float fraction; // of the way between the two middle ones; never NaN
 };
 
+// GPUs round coordinates to 1/256 of a texel, and kernels rely on it: x / width and
+// (x + 0.5) / width must give exactly texel x. Forgiving a few rounding errors of a float, and no
+// more, does that and keeps full precision elsewhere.
 inline span span_of(const request &r, uint level, uint axis, filter kind)
 {
-    float centred = snap(scale(r, level, axis)) - (kind == filter::nearest ? 0.0f : 0.5f);
-    float whole = __math::floor(centred);
-    float offset = r.offset[axis];
-    return {whole + (kind == filter::bicubic ? offset - 1.0f : offset), centred - whole};
+    float size = size_of(r.texture, level, axis);
+    float tolerance = __math::at_most(size * 0x1p-22f, 0x1p-9f);
+    float scale = field(r.sampler, SAMPLER_PIXEL_COORDINATES_AT, 1) ? 1.0f : size;
+    float texels = __math::fma(r.at[axis], scale, kind == filter::nearest ? -0.0f : -0.5f);
+    float whole = __math::floor(texels + tolerance);
+    float fraction = texels - whole;
+    return {whole - ((kind == filter::bicubic) - r.offset[axis]),
+            fraction > tolerance ? fraction : 0.0f};
 }
 
 inline uint tap_count(filter kind) { return 1u << uint(kind); }
@@ -103,6 +93,15 @@ inline void apply_address(const request &r, uint level, uint axis, float index, 
     t.is_outside |= mode >= address::clamp_to_zero & clamped != index;
     t.is_border |= mode == address::clamp_to_border & clamped != index;
     t.index[axis] = clamped;
+}
+
+// An image has fewer than 2^32 texels, and gathers with 32-bit indices are much the quicker.
+inline device uchar *address_inside(descriptor texture, place at)
+{
+    constant level_descriptor &level = texture->levels[at.level];
+    uint size = size_log2(texture->format);
+    uint index = at.y * uint(level.bytes_per_row >> size) + at.x;
+    return level.texels + at.image * level.bytes_per_image + (ulong(index) << size);
 }
 
 inline float compare(const request &r, float texel)
@@ -139,7 +138,7 @@ template <class Wide, int Axes, bool IsCube, bool Compares> struct sampling {
     {
         place at = {uint(round_to_int(t.index.x)), uint(round_to_int(t.index.y)), image, level};
         rgba<Wide> texel =
-            load_texel<Wide>(r.texture, {locate(r.texture, at).bytes, !t.is_outside});
+            load_texel<Wide>(r.texture, {address_inside(r.texture, at), !t.is_outside});
 
         border_color border =
             border_color(field(r.sampler, SAMPLER_BORDER_AT, SAMPLER_BORDER_BITS));
