@@ -80,6 +80,12 @@ def test_rsqrt_is_correctly_rounded_in_its_hardest_cases():
     assert run(["rsqrt(x)"], "float", {"x": x}, fast_math=False)["rsqrt(x)"].tolist() == rounded
 
 
+def test_fast_sines_stay_in_range():
+    inputs = sweep("float", 1 << 16)
+    for call, got in run(["sin(x)", "cos(x)"], "float", inputs).items():
+        assert (abs(got[np.isfinite(inputs["x"])]) <= 1).all(), call
+
+
 EASY_CASES = {
     "exp(x)": {0: 1, -np.inf: 0, 100: np.inf, -200: 0},
     "exp2(x)": {n: 2.0**n for n in range(-126, 128)},
