@@ -2,8 +2,9 @@
 
 import numpy as np
 import pytest
-import sprue
 from evaluation import DTYPES, HEADER
+
+import sprue
 
 GROUPS, GROUP_SIZE = 12, 50
 

@@ -1,8 +1,9 @@
 """os_log, from the kernel's arguments to standard error."""
 
 import numpy as np
-import sprue
 from evaluation import HEADER
+
+import sprue
 
 SOURCE = r"""
 constant os_log logger("org.example.filters", "blur");

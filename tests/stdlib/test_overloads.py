@@ -2,8 +2,9 @@
 
 import numpy as np
 import pytest
-import sprue
 from evaluation import DTYPES, HEADER, evaluate
+
+import sprue
 
 DECLARATIONS = """
 packed_float3 p = v;

@@ -2,8 +2,9 @@
 
 import numpy as np
 import pytest
-import sprue
 from evaluation import DTYPES, HEADER
+
+import sprue
 
 SOURCE = """
 kernel void move(device const T *in, device T *out, device T *elements, constant uint4 &how,
