@@ -8,6 +8,8 @@ add_library(sprue SHARED)
 target_include_directories(sprue PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                                         $<INSTALL_INTERFACE:include>)
 target_link_options(sprue PRIVATE -Wl,--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
+# The library's threads and signal handlers outlive its objects, so dlclose() must leave it mapped.
+target_link_options(sprue PRIVATE -Wl,-z,nodelete)
 set_target_properties(sprue PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0 LINKER_LANGUAGE CXX)
 
 install(TARGETS sprue EXPORT sprue LIBRARY DESTINATION lib)

@@ -30,6 +30,23 @@ static bool has_type(const sprue_constant *given, const sprue_type *type)
     return (given->scalar == type->scalar || differs_in_sign) && MAX(given->count, 1) == count;
 }
 
+/* The kernel may call into the library's other files. Those may also use the same index or name for
+ * something else, so there only a declaration of the right type counts. */
+static const sprue_constant_info *find_declaration(const sprue_function *function,
+                                                   const sprue_constant *given)
+{
+    const sprue_constant_info *found = find_constant(function->unit, given);
+    const sprue_library *library = function->library;
+    for (size_t i = 0; i < library->units.count && !found; i++) {
+        const sprue_constant_info *other = find_constant(library->units.items[i].source, given);
+        if (!other || !has_type(given, other->type))
+            continue;
+        bool is_index_taken = find_constant(function->unit, &(sprue_constant){NULL, other->index});
+        found = is_index_taken ? NULL : other;
+    }
+    return found;
+}
+
 /* The entry for `index`, made if there is none. NULL if there is no memory. */
 static ir_constant *constant_entry(sprue_function *function, uint32_t index)
 {
@@ -51,7 +68,7 @@ static sprue_status set_constant(sprue_function *function, const sprue_constant 
     if (!given || !given->value || !sprue_scalar_name(given->scalar))
         return fail_with(error, SPRUE_ERROR_INVALID_ARGUMENT,
                          "a function constant has no value or no type");
-    const sprue_constant_info *declared = find_constant(function->unit, given);
+    const sprue_constant_info *declared = find_declaration(function, given);
     if (!declared)
         return SPRUE_OK;
     if (!has_type(given, declared->type))

@@ -15,7 +15,6 @@ struct command_buffer {
     device __commands::indirect_header *__header;
 
     size_t size() const { return __header->count; }
-    bool empty() const { return size() == 0; }
 };
 
 inline bool is_null_command_buffer(command_buffer commands) { return !commands.__header; }

@@ -1,7 +1,9 @@
 /* Devices, families, and what all objects share. */
 #include "fixture.h"
 
+#include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 TEST(labels_are_copied)
 {
@@ -142,6 +144,28 @@ TEST(null_objects_do_no_harm)
     assert_int_equal(released, 1);
 }
 
+TEST(without_a_handler_a_repeated_finding_is_printed_once)
+{
+    assert_ok(sprue_device_create(NULL, &device, NULL));
+    release_later(device);
+    sprue_buffer *buffer = BUFFER(1);
+    FILE *log = tmpfile();
+    int saved = dup(STDERR_FILENO);
+    assert_true(log && saved >= 0 && dup2(fileno(log), STDERR_FILENO) >= 0);
+    for (int i = 0; i < 3; i++)
+        sprue_buffer_did_modify(buffer, (sprue_range){2, 3}, NULL);
+    dup2(saved, STDERR_FILENO);
+    close(saved);
+
+    char text[512] = "";
+    assert_true(pread(fileno(log), text, sizeof text - 1, 0) > 0);
+    fclose(log);
+    assert_string_equal(
+        text,
+        "error: 3 bytes from 2 on run past the end of the buffer, which has 4 [out-of-range]\n"
+        "note: keep slots, offsets and ranges within their limits\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -154,6 +178,7 @@ int main(void)
         CASE(a_family_includes_the_older_ones),
         CASE(objects_must_be_of_the_right_kind_and_device),
         CASE(null_objects_do_no_harm),
+        CASE(without_a_handler_a_repeated_finding_is_printed_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

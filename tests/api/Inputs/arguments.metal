@@ -50,6 +50,8 @@ kernel void plan(constant Plan &plan, device int *values, constant int *amounts,
 
 kernel void repeat_first(constant Plan &plan)
 {
+    if (is_null_command_buffer(plan.commands) || is_null_compute_pipeline_state(plan.pipeline))
+        return;
     compute_command(plan.commands, plan.commands.size() - 1)
         .copy_command(compute_command(plan.commands, 0));
 }
