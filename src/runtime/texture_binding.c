@@ -1,8 +1,6 @@
 /* Whether a texture suits the kernel argument that it is bound to. */
 #include "runtime/texture.h"
 
-#include <sprue/device.h>
-
 static bool is_swizzled(const sprue_texture *texture)
 {
     for (unsigned c = 0; c < CHANNEL_COUNT; c++)
@@ -46,12 +44,6 @@ sprue_status texture_check_binding(const sprue_texture *texture, const sprue_arg
                                    sprue_error **error)
 {
     const sprue_type *type = argument->type;
-    const sprue_limits *limits = sprue_device_get_info(sprue_device_of(texture))->limits;
-    if (type->access == SPRUE_ACCESS_READ_WRITE && !limits->has_read_write_textures)
-        return fail_at(error, SPRUE_ERROR_VALIDATION, SPRUE_RULE_UNSUPPORTED_ON_FAMILY,
-                       argument->location, "'%s' is a read_write texture, which %s does not have",
-                       argument->name, limits->family_name);
-
     const char *problem = find_access_problem(texture, type);
     if (texture->desc.type != type->texture_type)
         problem = "has another type";

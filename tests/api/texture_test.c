@@ -235,10 +235,6 @@ TEST(checks_what_a_kernel_may_do)
     assert_refused(dispatch("paint", new_texture(FLAT(R8UINT, .size = {1})), NULL, 1),
                    TEXTURE_USAGE);
     assert_refused(dispatch("paint", NULL, NULL, 1), MISSING_BINDING);
-
-    use_device("apple3", 0);
-    assert_refused(dispatch("invert", new_texture(FLAT(R8UNORM, .size = {1})), NULL, 1),
-                   UNSUPPORTED_ON_FAMILY);
 }
 
 TEST(blits_through_private_storage)
