@@ -27,9 +27,7 @@ typedef struct header {
 static bool take(header *parser, const char *token)
 {
     parser->next += strspn(parser->next, " \t\r\n");
-    bool found = strncmp(parser->next, token, strlen(token)) == 0;
-    parser->next += found ? strlen(token) : 0;
-    return found;
+    return skip_word(&parser->next, token);
 }
 
 /* Takes the comma after an item, if any, and tells whether the list ends there. */
@@ -44,9 +42,10 @@ static const char *take_string(header *parser)
     if (!take(parser, "'") && !take(parser, "\""))
         return NULL;
     const char *start = parser->next, *end = start;
-    for (; *end != start[-1]; end++)
-        if (!*end || (*end == '\\' && !*++end))
-            return NULL;
+    while (*end && *end != start[-1])
+        end += *end == '\\' && end[1] ? 2 : 1;
+    if (!*end)
+        return NULL;
     parser->next = end + 1;
     size_t length = (size_t)(end - start);
     return memcpy(checked(arena_allocate(parser->memory, length + 1, 1)), start, length);

@@ -48,16 +48,11 @@ static bool is_signed(sprue_scalar scalar)
 unsigned encoding_precision(encoding type)
 {
     switch (type.scalar) {
-    case SPRUE_SCALAR_BOOL:
-        return 1;
-    case SPRUE_SCALAR_HALF:
-        return HALF_PRECISION;
-    case SPRUE_SCALAR_BFLOAT:
-        return BFLOAT_PRECISION;
-    case SPRUE_SCALAR_FLOAT:
-        return FLT_MANT_DIG;
-    default:
-        return type.bit_count ? type.bit_count : scalar_size(type.scalar) * 8;
+    case SPRUE_SCALAR_BOOL: return 1;
+    case SPRUE_SCALAR_HALF: return HALF_PRECISION;
+    case SPRUE_SCALAR_BFLOAT: return BFLOAT_PRECISION;
+    case SPRUE_SCALAR_FLOAT: return FLT_MANT_DIG;
+    default: return type.bit_count ? type.bit_count : scalar_size(type.scalar) * 8;
     }
 }
 
@@ -124,7 +119,7 @@ number number_round(sprue_scalar scalar, number value)
     return number_load((encoding){scalar}, &stored);
 }
 
-static bool skip_word(const char **text, const char *word)
+bool skip_word(const char **text, const char *word)
 {
     bool found = strncmp(*text, word, strlen(word)) == 0;
     *text += found ? strlen(word) : 0;

@@ -43,6 +43,9 @@ const char *number_parse(encoding type, const char **text, number *out);
 /* A real gets the fewest digits that read back to the same float. Returns `text`. */
 const char *number_format(sprue_scalar scalar, number value, char text[static NUMBER_TEXT_SIZE]);
 
+/* Moves past `word` if *text starts with it. */
+bool skip_word(const char **text, const char *word);
+
 /* Reads decimal digits at *text and moves past them. False if there are none or too many. */
 bool parse_count(const char **text, uint64_t *out);
 

@@ -13,6 +13,7 @@
 typedef enum operand {
     OPERAND_NONE_SET,   /* a flag that sets a bool */
     OPERAND_NONE_CLEAR, /* a flag that clears one */
+    OPERAND_NONE_MOOT,  /* a flag that asks for what sprue always does */
     OPERAND_TEXT,
     OPERAND_TEXTS, /* may be repeated */
     OPERAND_SETTINGS,
@@ -45,6 +46,7 @@ static const known_option known[] = {
     {"-std", 0, OPERAND_TEXT, FIELD(standard), READS_SOURCE},
     {"-ffast-math", 0, OPERAND_NONE_CLEAR, FIELD(no_fast_math), READS_SOURCE},
     {"-fno-fast-math", 0, OPERAND_NONE_SET, FIELD(no_fast_math), READS_SOURCE},
+    {"-fmetal-enable-logging", 0, OPERAND_NONE_MOOT, 0, READS_SOURCE},
     {"--constant", 0, OPERAND_SETTINGS, FIELD(constants), READS_SOURCE},
     {"--threads", 0, OPERAND_SIZE, FIELD(threads), COMMAND_RUN},
     {"--groups", 0, OPERAND_SIZE, FIELD(groups), COMMAND_RUN},
@@ -76,7 +78,7 @@ enum { PLAIN_WORD = 1, FIRST_SPELT_OUT = 256 };
 
 static bool is_flag(const known_option *option)
 {
-    return option->operand == OPERAND_NONE_SET || option->operand == OPERAND_NONE_CLEAR;
+    return option->operand <= OPERAND_NONE_MOOT;
 }
 
 static void describe_to_getopt(struct option *words, char *letters)
@@ -144,27 +146,20 @@ static bool apply(const known_option *option, const char *text, options *out)
     const char *rest = text;
     switch (option->operand) {
     case OPERAND_NONE_SET:
-    case OPERAND_NONE_CLEAR:
-        *(bool *)field = option->operand == OPERAND_NONE_SET;
-        return true;
-    case OPERAND_TEXT:
-        *(const char **)field = text;
-        return true;
+    case OPERAND_NONE_CLEAR: *(bool *)field = option->operand == OPERAND_NONE_SET; return true;
+    case OPERAND_NONE_MOOT: return true;
+    case OPERAND_TEXT: *(const char **)field = text; return true;
     case OPERAND_TEXTS:
         ((text_list *)field)->items[((text_list *)field)->count++] = text;
         return true;
-    case OPERAND_SETTINGS:
-        return add_setting(out->memory, field, text);
-    case OPERAND_SIZE:
-        return parse_size(option->spelling, text, field);
+    case OPERAND_SETTINGS: return add_setting(out->memory, field, text);
+    case OPERAND_SIZE: return parse_size(option->spelling, text, field);
     case OPERAND_COUNT:
         return (parse_count(&rest, field) && !*rest && *(uint64_t *)field) ||
                complain("%s takes a whole number from 1 up, not '%s'", option->spelling, text);
     case OPERAND_TOLERANCE:
-    case OPERAND_SECONDS:
-        return parse_real(option, text, field);
-    case OPERAND_UNAVAILABLE:
-        break;
+    case OPERAND_SECONDS: return parse_real(option, text, field);
+    case OPERAND_UNAVAILABLE: break;
     }
     return complain("%s is not available in this version of sprue", option->spelling);
 }

@@ -43,8 +43,8 @@ bool find_root(const bindings *all, const char *name, root *out)
     bool may_be_array =
         argument->kind == SPRUE_ARGUMENT_TEXTURE || argument->kind == SPRUE_ARGUMENT_SAMPLER;
     bool is_indexed = argument->slot_count > 1 || (may_be_array && strcmp(rest, "[0]") == 0);
-    if (is_indexed && !(*rest++ == '[' && parse_count(&rest, &index) && *rest++ == ']' &&
-                        index < argument->slot_count))
+    if (is_indexed && !(skip_word(&rest, "[") && parse_count(&rest, &index) &&
+                        skip_word(&rest, "]") && index < argument->slot_count))
         return complain("'%s': the argument is an array, from %s[0] to %s[%u]", name,
                         argument->name, argument->name, argument->slot_count - 1);
 
@@ -147,12 +147,12 @@ static bool select_range(const bindings *all, const char *name, const char **res
         return complain("'%s': a %s has no elements", name, at->part.layout->name);
     uint64_t start = 0, end = at->part.count;
     bool is_valid = **rest == ':' || parse_count(rest, &start);
-    at->is_list = **rest == ':';
+    at->is_list = skip_word(rest, ":");
     if (!at->is_list)
         end = start + 1;
-    else if (*++*rest != ']')
+    else if (**rest != ']')
         is_valid = is_valid && parse_count(rest, &end);
-    if (!is_valid || *(*rest)++ != ']')
+    if (!is_valid || !skip_word(rest, "]"))
         return complain("'%s': expected [INDEX] or [START:END]", name);
     if (start > end || end > at->part.count)
         return complain("'%s' is out of range: there are %" PRIu64 " elements", name,

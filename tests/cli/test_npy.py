@@ -126,6 +126,14 @@ def test_a_wrong_array_is_refused(name, array, message):
     assert message in run(f"{name}=wrong.npy", status=2)
 
 
+def test_a_damaged_header_is_refused():
+    np.save("whole.npy", np.zeros(2, PARTICLE))
+    content = Path("whole.npy").read_bytes()
+    for old, new in [(b"(2,), }", b"(1,), }"), (b"'shape'", b"'shap\\'"), (b"(3,)", b"(-3)")]:
+        Path("damaged.npy").write_bytes(content.replace(old, new))
+        assert "damaged.npy" in run("particles=damaged.npy", status=2)
+
+
 def test_a_file_that_is_cut_short_is_refused():
     np.save("whole.npy", np.zeros(2, PARTICLE))
     content = Path("whole.npy").read_bytes()

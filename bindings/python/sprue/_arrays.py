@@ -42,7 +42,8 @@ class Elements:
             raise ArgumentError(f"'{name}' is empty")
         self.memory = array
         self._copied: list[_Part] = []
-        if _is_raw(array, of):
+        is_plain = of.kind == "scalar" and array.dtype == of.dtype and not is_single
+        if is_plain or _is_raw(array, of):
             return
 
         items = _split_into_elements(name, array, of)
