@@ -15,10 +15,11 @@
 #include "core/array.h"
 #include "core/vector.h"
 
-#include "core/casts.h"
 #include "core/limits.h"
 #include "core/matrix.h"
 #include "core/type_names.h"
+
+#include "core/casts.h"
 
 // Functions
 #include "functions/apple_builtins.h"

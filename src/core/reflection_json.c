@@ -14,10 +14,12 @@ typedef struct names {
 #define NAMES(...)                                                                                 \
     {(const char *const[]){__VA_ARGS__}, COUNT_OF(((const char *const[]){__VA_ARGS__}))}
 
-static const names type_kinds = NAMES("opaque", "scalar", "vector", "matrix", "array", "struct",
-                                      "pointer", "texture", "sampler", "command_buffer", "pipeline");
-static const names texture_types = NAMES("1d", "1d_array", "2d", "2d_array", "2d_multisample", "cube",
-                                         "cube_array", "3d", "2d_multisample_array", "buffer");
+static const names type_kinds =
+    NAMES("opaque", "scalar", "vector", "matrix", "array", "struct", "pointer", "texture",
+          "sampler", "command_buffer", "pipeline");
+static const names texture_types =
+    NAMES("1d", "1d_array", "2d", "2d_array", "2d_multisample", "cube", "cube_array", "3d",
+          "2d_multisample_array", "buffer");
 static const names accesses = NAMES("read", "read_write", "write", "sample");
 static const names argument_kinds = NAMES("buffer", "threadgroup", "texture", "sampler");
 static const names stages =
@@ -38,7 +40,8 @@ const char *argument_kind_name(sprue_argument_kind kind)
     return name_in(&argument_kinds, kind);
 }
 
-/* Writing. jansson's calls take over their arguments even when they fail, so NULL flows outwards. */
+/* Writing. jansson's calls take over their arguments even when they fail, so NULL flows outwards.
+ */
 
 static json_t *with(json_t *object, const char *key, json_t *value)
 {
@@ -91,9 +94,10 @@ static json_t *member_to_json(const sprue_member *member)
 
 json_t *type_to_json(const sprue_type *type)
 {
-    json_t *json = json_pack("{s:s, s:s, s:I, s:I, s:s*}", "kind", name_in(&type_kinds, type->kind),
-                             "name", type->name, "size", (json_int_t)type->size, "alignment",
-                             (json_int_t)type->alignment, "scalar", sprue_scalar_name(type->scalar));
+    json_t *json =
+        json_pack("{s:s, s:s, s:I, s:I, s:s*}", "kind", name_in(&type_kinds, type->kind), "name",
+                  type->name, "size", (json_int_t)type->size, "alignment",
+                  (json_int_t)type->alignment, "scalar", sprue_scalar_name(type->scalar));
     if (type->count)
         json = with(json, "count", json_integer((json_int_t)type->count));
     if (type->element)
@@ -265,7 +269,8 @@ static const void *read_argument(reader *in, json_t *json)
     sprue_argument argument = {
         .name = read_text(in, json, "name"),
         .kind = read_name(in, json, "kind", &argument_kinds),
-        .slot = json_is_null(json_object_get(json, "slot")) ? UINT32_MAX : read_number(json, "slot"),
+        .slot =
+            json_is_null(json_object_get(json, "slot")) ? UINT32_MAX : read_number(json, "slot"),
         .slot_count = read_number(json, "slot_count"),
         .type = read_type(in, json_object_get(json, "type")),
         .access = read_name(in, json, "access", &accesses),

@@ -1,8 +1,8 @@
 /* Reflection as JSON, for the cache, compiled libraries and `sprue inspect --json`.
  *
  * A writer returns a new reference, or NULL if there is no memory. A reader puts its result in
- * `memory`, and returns NULL if there is none or the JSON is not what a writer makes. Readers ignore
- * keys that they do not know. */
+ * `memory`, and returns NULL if there is none or the JSON is not what a writer makes. Readers
+ * ignore keys that they do not know. */
 #ifndef SPRUE_CORE_REFLECTION_JSON_H
 #define SPRUE_CORE_REFLECTION_JSON_H
 

@@ -5,7 +5,5 @@ sprue_add_folder(msl sprue_core llvm clang)
 # Clang's headers are most of the build time, and their types most of the debug information.
 target_precompile_headers(sprue_msl PRIVATE $<$<COMPILE_LANGUAGE:CXX>:${CMAKE_CURRENT_SOURCE_DIR}/clang.h>)
 target_compile_options(sprue_msl PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions -DNDEBUG -O1 -g1>)
-set_source_files_properties(plain_data.cpp PROPERTIES
-    COMPILE_OPTIONS -fno-access-control SKIP_PRECOMPILE_HEADERS ON)
 
 add_subdirectory(stdlib)

@@ -2,8 +2,10 @@
 
 #include "msl/walk.h"
 
-namespace msl {
-namespace {
+namespace msl
+{
+namespace
+{
 
 // The same value by way of memory, so that the operation on it is not folded to poison before the
 // back end can guard it.

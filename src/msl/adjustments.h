@@ -4,7 +4,8 @@
 
 #include "msl/clang.h"
 
-namespace msl {
+namespace msl
+{
 
 // `definition` is a function or a program-scope variable.
 void adjust_for_code_generation(Sema &sema, ValueDecl *definition);

@@ -3,8 +3,10 @@
 #include "msl/diagnostics.h"
 #include "msl/positions.h"
 
-namespace msl {
-namespace {
+namespace msl
+{
+namespace
+{
 
 enum class Form { UNKNOWN, CXX, PLAIN, NUMBER, TEXT };
 
@@ -14,28 +16,90 @@ constexpr StringRef cxx_attributes[] = {
 };
 
 constexpr StringRef number_attributes[] = {
-    "buffer", "function_constant", "id", "max_total_threads_per_threadgroup", "sampler",
-    "texture", "threadgroup",
+    "buffer",  "function_constant", "id",          "max_total_threads_per_threadgroup",
+    "sampler", "texture",           "threadgroup",
 };
 
 // Most are for other stages. Their arguments, if any, are dropped.
 constexpr StringRef plain_attributes[] = {
-    "accept_intersection", "alias_implicit_imageblock", "alias_implicit_imageblock_color",
-    "amplification_count", "amplification_id", "attribute", "barycentric_coord", "base_instance",
-    "base_vertex", "center_no_perspective", "center_perspective", "centroid_no_perspective",
-    "centroid_perspective", "clip_distance", "color", "continue_search", "curve_parameter", "depth",
-    "direction", "distance", "early_fragment_tests", "flat", "fragment", "front_facing",
-    "function_groups", "geometry_id", "geometry_intersection_function_table_offset", "grid_origin",
-    "grid_size", "imageblock_data", "index", "instance_id", "intersection", "invariant", "kernel",
-    "max_distance", "max_total_threadgroups_per_mesh_grid", "mesh", "min_distance", "object",
-    "object_to_world_transform", "opaque", "origin", "patch", "patch_id", "payload",
-    "pixel_position_in_tile", "pixels_per_tile", "point_coord", "point_size", "position",
-    "position_in_patch", "post_depth_coverage", "primitive_culled", "primitive_id",
-    "raster_order_group", "render_target_array_index", "required_threads_per_threadgroup",
-    "sample_id", "sample_mask", "sample_no_perspective", "sample_perspective", "shared", "stage_in",
-    "stencil", "stitchable", "tile_index", "time", "user", "user_annotation", "user_instance_id",
-    "vertex", "vertex_id", "viewport_array_index", "visible", "world_space_direction",
-    "world_space_origin", "world_to_object_transform",
+    "accept_intersection",
+    "alias_implicit_imageblock",
+    "alias_implicit_imageblock_color",
+    "amplification_count",
+    "amplification_id",
+    "attribute",
+    "barycentric_coord",
+    "base_instance",
+    "base_vertex",
+    "center_no_perspective",
+    "center_perspective",
+    "centroid_no_perspective",
+    "centroid_perspective",
+    "clip_distance",
+    "color",
+    "continue_search",
+    "curve_parameter",
+    "depth",
+    "direction",
+    "distance",
+    "early_fragment_tests",
+    "flat",
+    "fragment",
+    "front_facing",
+    "function_groups",
+    "geometry_id",
+    "geometry_intersection_function_table_offset",
+    "grid_origin",
+    "grid_size",
+    "imageblock_data",
+    "index",
+    "instance_id",
+    "intersection",
+    "invariant",
+    "kernel",
+    "max_distance",
+    "max_total_threadgroups_per_mesh_grid",
+    "mesh",
+    "min_distance",
+    "object",
+    "object_to_world_transform",
+    "opaque",
+    "origin",
+    "patch",
+    "patch_id",
+    "payload",
+    "pixel_position_in_tile",
+    "pixels_per_tile",
+    "point_coord",
+    "point_size",
+    "position",
+    "position_in_patch",
+    "post_depth_coverage",
+    "primitive_culled",
+    "primitive_id",
+    "raster_order_group",
+    "render_target_array_index",
+    "required_threads_per_threadgroup",
+    "sample_id",
+    "sample_mask",
+    "sample_no_perspective",
+    "sample_perspective",
+    "shared",
+    "stage_in",
+    "stencil",
+    "stitchable",
+    "tile_index",
+    "time",
+    "user",
+    "user_annotation",
+    "user_instance_id",
+    "vertex",
+    "vertex_id",
+    "viewport_array_index",
+    "visible",
+    "world_space_direction",
+    "world_space_origin",
+    "world_to_object_transform",
 };
 
 Form form_of(StringRef name)
@@ -69,7 +133,8 @@ struct Item {
     Form form;
 };
 
-class AttributeRun {
+class AttributeRun
+{
 public:
     AttributeRun(const Tokens &in, TokenWriter &out, DiagnosticsEngine &diagnostics)
         : in(in), out(out), diagnostics(diagnostics)
@@ -94,9 +159,17 @@ public:
             size_t bound = std::exchange(end, in.closer(end) + 1);
             write_around(bound, end, "", "");
         }
+        // In `void blur [[host_name("b")]] (...)`, it wants the name last.
+        bool follows_name =
+            in[first - 1].is(tok::identifier) && in[end].is(tok::l_paren) &&
+            llvm::none_of(items, [](const Item &item) { return item.form == Form::CXX; });
+        if (follows_name)
+            out.take_back();
         for (const Item &item : items)
             if (item.form != Form::UNKNOWN && item.form != Form::CXX)
                 write_annotation(item);
+        if (follows_name)
+            out.copy(in[first - 1]);
         return end;
     }
 
@@ -151,7 +224,8 @@ private:
         SourceLocation at = in[item.first].getLocation();
         size_t arguments = item.first + 1; // with their parentheses
         bool is_bare = arguments == item.end;
-        if (item.form != Form::PLAIN && (in[arguments].isNot(tok::l_paren) || item.end < arguments + 3))
+        if (item.form != Form::PLAIN &&
+            (in[arguments].isNot(tok::l_paren) || item.end < arguments + 3))
             return report_error(diagnostics, at, "attribute '" + name + "' needs an argument");
         if (!is_bare && (in[arguments].isNot(tok::l_paren) || in.closer(arguments) + 1 != item.end))
             return report_error(diagnostics, at, "expected ',' or ']]' after '" + name + "'");
@@ -187,7 +261,8 @@ const AnnotateAttr *find_attribute(const Decl *decl, StringRef name)
 
 Expr *attribute_expression(const AnnotateAttr *attribute)
 {
-    Expr *argument = attribute->args_size() ? (*attribute->args_begin())->IgnoreImplicit() : nullptr;
+    Expr *argument =
+        attribute->args_size() ? (*attribute->args_begin())->IgnoreImplicit() : nullptr;
     auto *carrier = dyn_cast_or_null<ConditionalOperator>(argument);
     return carrier ? carrier->getTrueExpr() : nullptr;
 }
@@ -196,7 +271,8 @@ std::optional<int64_t> attribute_number(const AnnotateAttr *attribute, const AST
 {
     const Expr *expression = attribute_expression(attribute);
     Expr::EvalResult result;
-    if (!expression || expression->isValueDependent() || !expression->EvaluateAsInt(result, context))
+    if (!expression || expression->isValueDependent() ||
+        !expression->EvaluateAsInt(result, context))
         return std::nullopt;
     return result.Val.getInt().getExtValue();
 }

@@ -5,7 +5,8 @@
 
 #include "msl/tokens.h"
 
-namespace msl {
+namespace msl
+{
 
 // Writes the C++ for the run of [[...]] that begins at `first`, and returns the index after it.
 size_t rewrite_attributes(const Tokens &in, size_t first, bool is_in_parameters, TokenWriter &out,

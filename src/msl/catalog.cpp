@@ -3,8 +3,12 @@
 #include "msl/attributes.h"
 #include "msl/library_types.h"
 
-namespace msl {
-namespace {
+#include <clang/AST/Mangle.h>
+
+namespace msl
+{
+namespace
+{
 
 constexpr int64_t LAST_CONSTANT_INDEX = 65535;
 
@@ -23,23 +27,30 @@ std::optional<sprue_stage> stage_of(const FunctionDecl *function)
     return std::nullopt;
 }
 
-class Cataloguer {
+} // namespace
+
+class Cataloguer
+{
 public:
     Cataloguer(Parse &parse, Catalog &catalog)
         : parse(parse), context(parse.context()), diagnostics(context.getDiagnostics()),
-          catalog(catalog)
+          catalog(catalog), symbols(context)
     {
     }
 
     void run()
     {
         visit(context.getTranslationUnitDecl());
+        if (parse.deferral)
+            for (const DeferredKernel &kernel : parse.deferral->kernels())
+                catalog.entry_points.push_back(
+                    {kernel.name, SPRUE_STAGE_KERNEL, nullptr, kernel.location, &kernel});
         llvm::sort(catalog.entry_points, [&](const EntryPoint &a, const EntryPoint &b) {
             return context.getSourceManager().isBeforeInTranslationUnit(a.location, b.location);
         });
         refuse_repeated_names();
         // Clang ignores a repeated `extern template`, and with it the host_name.
-        for (SourceLocation keyword : parse.rewritten.instantiations)
+        for (SourceLocation keyword : parse.rewriter->notes.instantiations)
             if (!instantiated.contains(keyword))
                 report_error(diagnostics, keyword,
                              "duplicate explicit instantiation: this function already exists");
@@ -50,6 +61,7 @@ private:
     ASTContext &context;
     DiagnosticsEngine &diagnostics;
     Catalog &catalog;
+    ASTNameGenerator symbols;
     llvm::DenseSet<SourceLocation> instantiated;
     llvm::DenseMap<int64_t, const VarDecl *> constants_by_index;
 
@@ -58,7 +70,8 @@ private:
         for (Decl *decl : scope->noload_decls()) {
             if (decl->isFromASTFile() || decl->isImplicit())
                 continue;
-            if (auto *friendship = dyn_cast<FriendDecl>(decl); friendship && friendship->getFriendDecl())
+            if (auto *friendship = dyn_cast<FriendDecl>(decl);
+                friendship && friendship->getFriendDecl())
                 decl = friendship->getFriendDecl();
 
             if (auto *function = dyn_cast<FunctionDecl>(decl))
@@ -78,6 +91,10 @@ private:
         if (!function->doesThisDeclarationHaveABody() || function->isTemplated())
             return;
         catalog.definitions.push_back(function);
+        if (!stage_of(function) &&
+            context.GetGVALinkageForFunction(function) == GVA_StrongExternal &&
+            !isa<CXXConstructorDecl, CXXDestructorDecl>(function))
+            catalog.exports[symbols.getName(function)] = function;
         add_if_entry_point(function, function->getLocation());
     }
 
@@ -85,21 +102,19 @@ private:
     {
         if (!pattern->isFirstDecl())
             return;
-        for (FunctionDecl *function : pattern->specializations()) {
-            if (!isTemplateExplicitInstantiationOrSpecialization(
-                    function->getTemplateSpecializationKind()) ||
-                function->getTemplateSpecializationKind() == TSK_ExplicitSpecialization)
-                continue;
-            SourceLocation location = note_instantiation(function);
-            add_if_entry_point(function, location);
-        }
+        catalog.templates.push_back(pattern);
+        for (FunctionDecl *function : pattern->specializations())
+            if (llvm::is_contained(
+                    {TSK_ExplicitInstantiationDeclaration, TSK_ExplicitInstantiationDefinition},
+                    function->getTemplateSpecializationKind()))
+                add_if_entry_point(function, note_instantiation(function));
     }
 
     // Finds the `template` keyword that the function's last attribute of its own follows.
     SourceLocation note_instantiation(const FunctionDecl *function)
     {
         const SourceManager &manager = context.getSourceManager();
-        ArrayRef<SourceLocation> keywords = parse.rewritten.instantiations;
+        ArrayRef<SourceLocation> keywords = parse.rewriter->notes.instantiations;
         SourceLocation location = function->getPointOfInstantiation();
         for (const AnnotateAttr *attribute : function->specific_attrs<AnnotateAttr>())
             location = attribute->getLocation();
@@ -138,7 +153,8 @@ private:
             auto [first, is_new] = seen.try_emplace(entry.name, entry.location);
             if (is_new)
                 continue;
-            report_error(diagnostics, entry.location, "two functions are named '" + entry.name + "'");
+            report_error(diagnostics, entry.location,
+                         "two functions are named '" + entry.name + "'");
             report_note(diagnostics, first->second, "the other is here");
         }
     }
@@ -148,7 +164,14 @@ private:
         if (const AnnotateAttr *attribute = find_attribute(variable, "function_constant"))
             add_constant(variable, attribute);
         else if (!variable->isTemplated())
-            catalog.definitions.push_back(variable);
+            add_definition(variable);
+    }
+
+    void add_definition(VarDecl *variable)
+    {
+        catalog.definitions.push_back(variable);
+        if (variable->hasInit() && context.GetGVALinkageForVariable(variable) == GVA_StrongExternal)
+            catalog.exports[symbols.getName(variable)] = variable;
     }
 
     void add_constant(VarDecl *variable, const AnnotateAttr *attribute)
@@ -172,7 +195,8 @@ private:
         if (!is_new && declaresSameEntity(other->second, variable))
             return;
         if (!is_new) {
-            report_error(diagnostics, location, "two function constants have index " + Twine(index));
+            report_error(diagnostics, location,
+                         "two function constants have index " + Twine(index));
             return report_note(diagnostics, other->second->getLocation(), "the other is here");
         }
         variable->getCanonicalDecl()->addAttr(
@@ -181,11 +205,23 @@ private:
     }
 };
 
-} // namespace
-
 Catalog::Catalog(Parse &parse)
 {
     Cataloguer(parse, *this).run();
+}
+
+FunctionDecl *Catalog::function_of(Parse &parse, EntryPoint &entry)
+{
+    if (entry.function)
+        return entry.function;
+    parse.parse_deferred(*entry.deferred);
+    for (const FunctionTemplateDecl *pattern : templates)
+        for (FunctionDecl *function : pattern->specializations())
+            if (const AnnotateAttr *name = find_attribute(function, "host_name"))
+                if (name->getLocation() == entry.location)
+                    return entry.function = function;
+    report_error(parse.clang.getDiagnostics(), entry.location, "this instantiates no new function");
+    return nullptr;
 }
 
 } // namespace msl

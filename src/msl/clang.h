@@ -17,7 +17,8 @@
 #include <llvm/IR/Module.h>
 #include <llvm/Support/StringSaver.h>
 
-namespace msl {
+namespace msl
+{
 
 using namespace clang;
 

@@ -11,8 +11,10 @@
 #include <clang/Basic/Stack.h>
 #include <pthread.h>
 
-namespace msl {
-namespace {
+namespace msl
+{
+namespace
+{
 
 // A parse that has had no error, with what is known of it.
 struct Session {
@@ -21,9 +23,7 @@ struct Session {
     std::optional<Catalog> catalog;
     std::string warnings;
 
-    Session(const Dialect &dialect, sources *files, const Edits &repairs)
-        : parse(dialect, files,
-                StringRef(msl_precompiled_start, msl_precompiled_end - msl_precompiled_start), repairs)
+    explicit Session(const ParseRequest &request) : parse(request)
     {
         if (parse.has_failed())
             return;
@@ -31,7 +31,7 @@ struct Session {
         for (ValueDecl *definition : catalog->definitions)
             reach.admit(definition);
         for (const EntryPoint &entry : catalog->entry_points)
-            if (entry.stage == SPRUE_STAGE_KERNEL && entry.function->hasBody())
+            if (entry.stage == SPRUE_STAGE_KERNEL && entry.function && entry.function->hasBody())
                 signature_of(parse.sema(), entry.function);
         if (!parse.has_failed())
             warnings = take_messages();
@@ -81,44 +81,58 @@ template <class Items, class Describe> json_t *json_list(const Items &items, Des
     return list;
 }
 
+template <class Texts> json_t *json_texts(const Texts &texts)
+{
+    return json_list(texts, [](StringRef text) { return json_stringn(text.data(), text.size()); });
+}
+
 json_t *describe(Session &session)
 {
     Reflection reflect(session.parse.sema());
     json_t *functions = json_list(session.catalog->entry_points, [&](const EntryPoint &entry) {
         return function_info_to_json(reflect.function(entry));
     });
-    json_t *constants = json_list(session.catalog->constants, [&](const FunctionConstant &constant) {
-        return constant_info_to_json(reflect.constant(constant));
-    });
-    return json_pack("{s:o, s:o, s:s}", "functions", functions, "constants", constants, "warnings",
+    json_t *constants =
+        json_list(session.catalog->constants, [&](const FunctionConstant &constant) {
+            return constant_info_to_json(reflect.constant(constant));
+        });
+    return json_pack("{s:o, s:o, s:o, s:s}", "functions", functions, "constants", constants,
+                     "exports", json_texts(session.catalog->exports.keys()), "warnings",
                      session.warnings.c_str());
 }
 
 json_t *compile(Session &session, StringRef name, blob &bitcode)
 {
-    const EntryPoint &entry = *llvm::find_if(session.catalog->entry_points,
-                                             [&](const EntryPoint &each) { return each.name == name; });
-    GeneratedKernel kernel = generate_kernel(session.parse, session.reach, entry.function);
+    Catalog &catalog = *session.catalog;
+    auto entry = llvm::find_if(catalog.entry_points,
+                               [&](const EntryPoint &each) { return each.name == name; });
+    bool is_kernel = entry != catalog.entry_points.end();
+    Generated code;
+    if (!is_kernel)
+        code = generate_export(session.parse, session.reach, catalog.exports.at(name), name);
+    else if (FunctionDecl *kernel = catalog.function_of(session.parse, *entry))
+        code = generate_kernel(session.parse, session.reach, kernel);
     if (session.parse.has_failed())
         return nullptr;
 
     SmallVector<FunctionConstant> constants;
-    for (const FunctionConstant &constant : session.catalog->constants)
-        if (llvm::is_contained(kernel.reached, constant.variable->getCanonicalDecl()))
+    for (const FunctionConstant &constant : catalog.constants)
+        if (llvm::is_contained(code.reached, constant.variable->getCanonicalDecl()))
             constants.push_back(constant);
     Reflection reflect(session.parse.sema());
-    const sprue_kernel_info *info = reflect.kernel(entry, kernel.signature, constants);
+    const sprue_kernel_info *info =
+        reflect.kernel(is_kernel ? *entry : EntryPoint{name.str()}, code.signature, constants);
     if (session.parse.has_failed())
         return nullptr;
 
-    json_t *json = json_pack("{s:o, s:s}", "info", kernel_info_to_json(info), "warnings",
-                             session.take_messages().c_str());
-    bitcode = {json ? malloc(kernel.bitcode.size()) : nullptr, kernel.bitcode.size()};
+    json_t *json = json_pack("{s:o, s:o, s:s}", "info", kernel_info_to_json(info), "imports",
+                             json_texts(code.imports), "warnings", session.take_messages().c_str());
+    bitcode = {json ? malloc(code.bitcode.size()) : nullptr, code.bitcode.size()};
     if (!bitcode.data) {
         json_decref(json);
         return nullptr;
     }
-    memcpy(bitcode.data, kernel.bitcode.data(), bitcode.size);
+    memcpy(bitcode.data, code.bitcode.data(), bitcode.size);
     return json;
 }
 
@@ -143,6 +157,7 @@ struct msl_compiler {
     Dialect dialect;
     sources *files;
     Repairs repairs;
+    bool may_defer = true;
     std::unique_ptr<Session> session;
 
     // `work` may run more than once, and returns false if it has run out of memory.
@@ -156,16 +171,21 @@ struct msl_compiler {
 
     sprue_status run_until_repaired(llvm::function_ref<bool(Session &)> work, sprue_error **error)
     {
+        StringRef precompiled(msl_precompiled_start, msl_precompiled_end - msl_precompiled_start);
         for (;;) {
             if (!session)
-                session = std::make_unique<Session>(dialect, files, repairs.edits());
+                session = std::make_unique<Session>(
+                    ParseRequest{dialect, files, precompiled, repairs.edits(), may_defer});
             bool is_done = !session->parse.has_failed() && work(*session);
             if (!session->parse.has_failed())
                 return is_done ? SPRUE_OK : fail_out_of_memory(error);
 
             std::unique_ptr<Session> spoilt = std::move(session);
-            if (!repairs.learn_from(spoilt->parse.diagnostics.findings(), spoilt->parse.tokens))
+            if (repairs.learn_from(spoilt->parse))
+                continue;
+            if (!spoilt->parse.deferral)
                 return fail_with_messages(*spoilt, error);
+            may_defer = false;
         }
     }
 };
@@ -202,6 +222,9 @@ sprue_status msl_compiler_compile(msl_compiler *compiler, const char *name, json
 
 sprue_status msl_compiler_check(msl_compiler *compiler, sprue_error **error)
 {
+    compiler->may_defer = false;
+    if (compiler->session && compiler->session->parse.deferral)
+        compiler->session.reset();
     return compiler->run([](Session &session) { return check(session), true; }, error);
 }
 

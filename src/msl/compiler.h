@@ -21,10 +21,11 @@ sprue_status msl_compiler_create(const msl_request *request, sources *files, msl
                                  sprue_error **error);
 void msl_compiler_destroy(msl_compiler *compiler);
 
-/* {"functions": [...], "constants": [...], "warnings": "..."} */
+/* {"functions": [...], "constants": [...], "exports": [symbols], "warnings": "..."} */
 sprue_status msl_compiler_describe(msl_compiler *compiler, json_t **out, sprue_error **error);
 
-/* {"info": {...}, "warnings": "..."}. `name` must be one of the kernels. */
+/* {"info": {...}, "imports": [symbols], "warnings": "..."}. `name` must be a kernel's or an
+ * exported symbol, whose info has only its function constants. */
 sprue_status msl_compiler_compile(msl_compiler *compiler, const char *name, json_t **out,
                                   blob *bitcode, sprue_error **error);
 

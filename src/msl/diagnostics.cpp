@@ -5,8 +5,10 @@
 #include <clang/Frontend/TextDiagnostic.h>
 #include <llvm/Support/JSON.h>
 
-namespace msl {
-namespace {
+namespace msl
+{
+namespace
+{
 
 constexpr unsigned MOST_FINDINGS = 20;
 
@@ -21,16 +23,22 @@ bool is_users(const StoredDiagnostic &message)
     return message.getLocation().isInvalid() || !message.getLocation().isInSystemHeader();
 }
 
-class Printer {
+class Printer
+{
 public:
     Printer(CompilerInstance &clang, raw_ostream &out)
-        : manager(clang.getSourceManager()), shows_stdlib(clang.hasPreprocessor() && clang.getPreprocessor().TUKind == TU_Prefix),
+        : manager(clang.getSourceManager()),
+          shows_stdlib(clang.hasPreprocessor() && clang.getPreprocessor().TUKind == TU_Prefix),
           renderer(out, clang.getLangOpts(), clang.getDiagnosticOpts())
     {
     }
 
     void print(const Finding &finding)
     {
+        // Clang says how it came into the library only for the first error there, the telling one.
+        if (!shows_stdlib && !is_users(finding.message) && finding.notes.empty() && has_error)
+            return;
+        has_error |= finding.is_error();
         print(finding.message, shows_stdlib ? finding.message.getLocation() : finding.place);
         for (const StoredDiagnostic &note : finding.notes)
             if (shows_stdlib || (is_users(note) && !stands_in(note, finding)))
@@ -39,7 +47,7 @@ public:
 
 private:
     SourceManager &manager;
-    bool shows_stdlib;
+    bool shows_stdlib, has_error = false;
     TextDiagnostic renderer;
 
     static bool stands_in(const StoredDiagnostic &note, const Finding &finding)
@@ -84,10 +92,22 @@ PresumedLoc place_of(const SourceManager &manager, SourceLocation location)
     return manager.getPresumedLoc(manager.getFileLoc(location));
 }
 
+Message::Message(DiagnosticsEngine::Level level, const Diagnostic &diagnostic)
+    : StoredDiagnostic(level, diagnostic)
+{
+    for (unsigned i = 0; i < diagnostic.getNumArgs(); i++) {
+        if (diagnostic.getArgKind(i) == DiagnosticsEngine::ak_qualtype)
+            types.push_back(
+                QualType::getFromOpaquePtr(reinterpret_cast<void *>(diagnostic.getRawArg(i))));
+        else if (diagnostic.getArgKind(i) == DiagnosticsEngine::ak_uint)
+            numbers.push_back(diagnostic.getArgUInt(i));
+    }
+}
+
 void Diagnostics::HandleDiagnostic(DiagnosticsEngine::Level level, const Diagnostic &diagnostic)
 {
     DiagnosticConsumer::HandleDiagnostic(level, diagnostic);
-    StoredDiagnostic message(level, diagnostic);
+    Message message(level, diagnostic);
     if (level == DiagnosticsEngine::Note && !collected.empty()) {
         // Notes on instantiations come innermost first.
         if (!is_placed && is_users(message) && message.getLocation().isValid()) {
@@ -99,13 +119,8 @@ void Diagnostics::HandleDiagnostic(DiagnosticsEngine::Level level, const Diagnos
     }
 
     is_placed = is_users(message);
-    Finding &finding = collected.emplace_back();
-    finding.place = is_placed || blamed.isInvalid() ? diagnostic.getLocation() : blamed;
-    finding.message = std::move(message);
-    for (unsigned i = 0; i < diagnostic.getNumArgs(); i++)
-        if (diagnostic.getArgKind(i) == DiagnosticsEngine::ak_qualtype)
-            finding.types.push_back(
-                QualType::getFromOpaquePtr(reinterpret_cast<void *>(diagnostic.getRawArg(i))));
+    SourceLocation place = is_placed || blamed.isInvalid() ? diagnostic.getLocation() : blamed;
+    collected.push_back({std::move(message), {}, place});
 }
 
 const Finding *Diagnostics::first_error() const

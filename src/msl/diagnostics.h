@@ -4,7 +4,8 @@
 
 #include "msl/clang.h"
 
-namespace msl {
+namespace msl
+{
 
 void report_error(DiagnosticsEngine &engine, SourceLocation location, const Twine &text);
 void report_warning(DiagnosticsEngine &engine, SourceLocation location, const Twine &text);
@@ -16,17 +17,24 @@ void report_tolerated(DiagnosticsEngine &engine, SourceLocation location, const 
 // Where the user wrote it: for a macro, the argument or else the use.
 PresumedLoc place_of(const SourceManager &manager, SourceLocation location);
 
+struct Message : StoredDiagnostic {
+    SmallVector<QualType, 2> types; // those that it names
+    SmallVector<uint64_t, 4> numbers;
+
+    Message(DiagnosticsEngine::Level level, const Diagnostic &diagnostic);
+};
+
 // An error or a warning, with its notes.
 struct Finding {
-    StoredDiagnostic message;
-    SmallVector<QualType, 2> types; // those that the message names
-    std::vector<StoredDiagnostic> notes;
+    Message message;
+    std::vector<Message> notes;
     SourceLocation place; // in the user's source, even if the message is about the library's
 
     bool is_error() const { return message.getLevel() >= DiagnosticsEngine::Error; }
 };
 
-class Diagnostics : public DiagnosticConsumer {
+class Diagnostics : public DiagnosticConsumer
+{
 public:
     // The place for messages from inside the library that lead back to no line of the user's.
     void blame(SourceLocation location) { blamed = location; }

@@ -2,8 +2,10 @@
 
 #include "msl/file_system.h"
 
-namespace msl {
-namespace {
+namespace msl
+{
+namespace
+{
 
 struct Feature {
     const char *macro;
@@ -12,11 +14,16 @@ struct Feature {
 
 // What programs test before they use a part of the language.
 constexpr Feature features[] = {
-    {"__HAVE_FUNCTION_CONSTANTS__", 120}, {"__HAVE_TEXTURE_READWRITE__", 120},
-    {"__HAVE_ARRAY__", 120},              {"__HAVE_QUADGROUP__", 200},
-    {"__HAVE_SIMDGROUP__", 200},          {"__HAVE_TEXTURE_BUFFER__", 210},
-    {"__HAVE_SIMDGROUP_MATRIX__", 230},   {"__HAVE_ATOMIC_FLOAT__", 300},
-    {"__HAVE_BFLOAT__", 310},             {"__HAVE_COHERENT__", 320},
+    {"__HAVE_FUNCTION_CONSTANTS__", 120},
+    {"__HAVE_TEXTURE_READWRITE__", 120},
+    {"__HAVE_ARRAY__", 120},
+    {"__HAVE_QUADGROUP__", 200},
+    {"__HAVE_SIMDGROUP__", 200},
+    {"__HAVE_TEXTURE_BUFFER__", 210},
+    {"__HAVE_SIMDGROUP_MATRIX__", 230},
+    {"__HAVE_ATOMIC_FLOAT__", 300},
+    {"__HAVE_BFLOAT__", 310},
+    {"__HAVE_COHERENT__", 320},
 };
 
 std::optional<unsigned> version_named(StringRef name)
@@ -69,7 +76,7 @@ std::vector<std::string> Dialect::clang_arguments() const
         // What C++ leaves undefined, real kernels get away with.
         "-fno-finite-loops", "-fno-strict-return", "-no-enable-noundef-analysis",
 
-        "-Wuninitialized", "-Wno-c++11-narrowing", "-Wno-c++20-extensions", "-Wno-c99-designator",
+        "-fno-elide-type", "-Wuninitialized", "-Wno-c++11-narrowing", "-Wno-c++20-extensions", "-Wno-c99-designator",
         "-Wno-deprecated-volatile", "-Wno-pragma-once-outside-header", "-Wno-undefined-internal",
         // These would be about what the rewriter wrote.
         "-Wno-duplicate-decl-specifier", "-Wno-gcc-compat", "-Wno-ignored-attributes",

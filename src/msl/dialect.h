@@ -8,7 +8,8 @@
 #include <string>
 #include <vector>
 
-namespace msl {
+namespace msl
+{
 
 struct Dialect {
     std::string path;

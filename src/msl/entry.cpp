@@ -2,15 +2,18 @@
 
 #include <llvm/IR/DebugInfoMetadata.h>
 
-namespace msl {
-namespace {
+namespace msl
+{
+namespace
+{
 
 using llvm::Value;
 
 constexpr uint64_t WORD_SIZE = 8;
 
 // Each parameter is put together in memory, since it may be a struct of many inputs.
-class EntryBuilder {
+class EntryBuilder
+{
 public:
     EntryBuilder(Sema &sema, llvm::Function *entry, const Evaluators &evaluators)
         : sema(sema), evaluators(evaluators),
@@ -56,8 +59,9 @@ private:
 
     void store(Value *value, const Input &input, uint64_t offset)
     {
-        ir.CreateStore(value, ir.CreateConstInBoundsGEP1_64(
-                                  ir.getInt8Ty(), parameters[input.parameter], input.offset + offset));
+        ir.CreateStore(value,
+                       ir.CreateConstInBoundsGEP1_64(ir.getInt8Ty(), parameters[input.parameter],
+                                                     input.offset + offset));
     }
 
     void store_position(const Input &input)
@@ -65,18 +69,21 @@ private:
         TypeShape shape = shape_of(sema, input.type);
         uint64_t size = sprue_scalar_size(shape.scalar);
         for (unsigned axis = 0; axis < std::max<uint64_t>(shape.count, 1); axis++)
-            store(ir.CreateTrunc(input.position->emit(ir, axis), ir.getIntNTy(size * CHAR_BIT)), input,
-                  axis * size);
+            store(ir.CreateTrunc(input.position->emit(ir, axis), ir.getIntNTy(size * CHAR_BIT)),
+                  input, axis * size);
     }
 
     void store_resource(const Input &input)
     {
         if (input.condition || input.slot_expression) {
-            Value *slot = input.slot ? ir.getInt32(*input.slot)
-                                     : ir.CreateTrunc(evaluate(input.slot_expression), ir.getInt32Ty());
-            Value *is_enabled = input.condition ? ir.CreateIsNotNull(evaluate(input.condition)) : ir.getTrue();
-            call_built_in(ir, "sprue.bind", ir.getVoidTy(),
-                          {ir.getInt32(next_argument), slot, ir.CreateZExt(is_enabled, ir.getInt32Ty())});
+            Value *slot = input.slot
+                              ? ir.getInt32(*input.slot)
+                              : ir.CreateTrunc(evaluate(input.slot_expression), ir.getInt32Ty());
+            Value *is_enabled =
+                input.condition ? ir.CreateIsNotNull(evaluate(input.condition)) : ir.getTrue();
+            call_built_in(
+                ir, "sprue.bind", ir.getVoidTy(),
+                {ir.getInt32(next_argument), slot, ir.CreateZExt(is_enabled, ir.getInt32Ty())});
         }
         next_argument++;
         for (uint32_t i = 0; i < input.slot_count; i++)

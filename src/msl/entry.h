@@ -4,7 +4,8 @@
 
 #include "msl/signature.h"
 
-namespace msl {
+namespace msl
+{
 
 // For each expression of the signature that depends on function constants, a function that returns
 // it as an i64.

@@ -5,8 +5,10 @@
 #include <llvm/Support/Path.h>
 #include <llvm/Support/xxhash.h>
 
-namespace msl {
-namespace {
+namespace msl
+{
+namespace
+{
 
 namespace vfs = llvm::vfs;
 using llvm::ErrorOr;
@@ -14,16 +16,16 @@ using llvm::sys::fs::file_type;
 
 // The prelude holds them all, so each is an empty file.
 constexpr StringRef parts_of_stdlib[] = {
-    "metal_array",     "metal_atomic",      "metal_command_buffer", "metal_common",
-    "metal_compute",   "metal_config",      "metal_curves",         "metal_geometric",
-    "metal_graphics",  "metal_integer",     "metal_interpolate",    "metal_limits",
-    "metal_logging",   "metal_math",        "metal_matrix",         "metal_mesh",
-    "metal_numeric",   "metal_pack",        "metal_packed_vector",  "metal_quadgroup",
-    "metal_relational", "metal_simdgroup",  "metal_simdgroup_matrix", "metal_stdlib",
-    "metal_tessellation", "metal_texture",  "metal_type_traits",    "metal_types",
-    "metal_uniform",   "metal_utility",     "metal_assert",         "metal_raytracing",
-    "simd/vector_types.h", "simd/matrix_types.h", "simd/matrix.h",  "simd/packed.h",
-    "simd/vector.h",   "simd/math.h",
+    "metal_array",         "metal_atomic",        "metal_command_buffer",   "metal_common",
+    "metal_compute",       "metal_config",        "metal_curves",           "metal_geometric",
+    "metal_graphics",      "metal_integer",       "metal_interpolate",      "metal_limits",
+    "metal_logging",       "metal_math",          "metal_matrix",           "metal_mesh",
+    "metal_numeric",       "metal_pack",          "metal_packed_vector",    "metal_quadgroup",
+    "metal_relational",    "metal_simdgroup",     "metal_simdgroup_matrix", "metal_stdlib",
+    "metal_tessellation",  "metal_texture",       "metal_type_traits",      "metal_types",
+    "metal_uniform",       "metal_utility",       "metal_assert",           "metal_raytracing",
+    "simd/vector_types.h", "simd/matrix_types.h", "simd/matrix.h",          "simd/packed.h",
+    "simd/vector.h",       "simd/math.h",
 };
 
 // A file is known by its name and its text. That makes `#pragma once` work across different paths
@@ -37,7 +39,8 @@ vfs::Status status_of(StringRef path, std::optional<StringRef> text)
                        llvm::sys::fs::all_read);
 }
 
-class OpenFile : public vfs::File {
+class OpenFile : public vfs::File
+{
 public:
     OpenFile(vfs::Status facts, StringRef text) : facts(std::move(facts)), text(text) {}
 
@@ -55,7 +58,8 @@ private:
     StringRef text;
 };
 
-class FileSystem : public vfs::FileSystem {
+class FileSystem : public vfs::FileSystem
+{
 public:
     FileSystem(sources *files, StringRef precompiled) : files(files), precompiled(precompiled) {}
 

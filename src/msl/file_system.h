@@ -5,7 +5,8 @@
 #include "msl/clang.h"
 #include "msl/sources.h"
 
-namespace msl {
+namespace msl
+{
 
 inline constexpr char STDLIB_FOLDER[] = "/<stdlib>/";
 inline constexpr char PRECOMPILED_PATH[] = "/<stdlib>/prelude.pch";

@@ -5,13 +5,16 @@
 #include "msl/library_types.h"
 #include "msl/walk.h"
 
-namespace msl {
-namespace {
+namespace msl
+{
+namespace
+{
 
 // The library and the members that the compiler writes take objects in any address space.
 bool takes_any_space(const FunctionDecl *function)
 {
-    return function && (is_in_stdlib(function) || function->isImplicit() || function->isDefaulted());
+    return function &&
+           (is_in_stdlib(function) || function->isImplicit() || function->isDefaulted());
 }
 
 // What a pointer points to, or the object that a reference would bind to.
@@ -20,18 +23,23 @@ QualType object_of(const Expr *expression, bool is_reference)
     return is_reference ? expression->getType() : expression->getType()->getPointeeType();
 }
 
-class Checker {
+class Checker
+{
 public:
-    explicit Checker(Sema &sema) : sema(sema), diagnostics(sema.Diags) {}
+    explicit Checker(Parse &parse) : parse(parse), sema(parse.sema()), diagnostics(sema.Diags) {}
 
     void check(ValueDecl *definition)
     {
         if (auto *variable = dyn_cast<VarDecl>(definition))
             check_program_variable(variable);
+        else
+            llvm::for_each(cast<FunctionDecl>(definition)->parameters(),
+                           [&](const ParmVarDecl *parameter) { check_names_its_space(parameter); });
         walk_code(definition, [&](Stmt *statement) { visit(statement); });
     }
 
 private:
+    Parse &parse;
     Sema &sema;
     DiagnosticsEngine &diagnostics;
     llvm::SmallPtrSet<const Expr *, 32> excused; // implicit casts that may change address space
@@ -46,10 +54,33 @@ private:
             check_call(call);
         else if (auto *construction = dyn_cast<CXXConstructExpr>(statement))
             check_construction(construction);
-        else if (auto *choice = dyn_cast<ConditionalOperator>(statement); choice && choice->isGLValue())
+        else if (auto *choice = dyn_cast<ConditionalOperator>(statement);
+                 choice && choice->isGLValue())
             excuse({choice->getTrueExpr(), choice->getFalseExpr()});
-        for (const VarDecl *variable : variables_declared_by(statement))
+        else if (auto *operation = dyn_cast<UnaryOperator>(statement))
+            check_address(operation);
+        else if (isa<LambdaExpr>(statement) && parse.dialect.version < 320)
+            report_tolerated(diagnostics, statement->getBeginLoc(), "a lambda needs -std=metal3.2");
+        for (const VarDecl *variable : variables_declared_by(statement)) {
+            check_names_its_space(variable);
             check_local_variable(variable);
+        }
+    }
+
+    // A template's argument or a deduced type may bring its own, so only plain cases are checked.
+    void check_names_its_space(const VarDecl *variable)
+    {
+        if (variable->isImplicit() || !variable->getTypeSourceInfo())
+            return;
+        TypeLoc written = variable->getTypeSourceInfo()->getTypeLoc().getUnqualifiedLoc();
+        if (!written.getAs<PointerTypeLoc>() && !written.getAs<ReferenceTypeLoc>())
+            return;
+        QualType target = written.getType()->getPointeeType();
+        SourceLocation sigil = written.getLocalSourceRange().getBegin();
+        if (space_of(target) == THREAD && isa<BuiltinType, RecordType, TypedefType>(target) &&
+            !target->isFunctionType() && !parse.rewriter->notes.thread_sigils.contains(sigil))
+            report_tolerated(diagnostics, sigil,
+                             "a pointer or a reference needs an address space, such as 'thread'");
     }
 
     void excuse(ArrayRef<const Expr *> operands)
@@ -62,9 +93,10 @@ private:
     void check_cast(const CastExpr *cast)
     {
         bool is_reference = cast->isGLValue();
-        QualType from = object_of(cast->getSubExpr(), is_reference), to = object_of(cast, is_reference);
-        if (from.isNull() || to.isNull() || space_of(from) == space_of(to) || excused.contains(cast) ||
-            cast->getCastKind() == CK_NullToPointer ||
+        QualType from = object_of(cast->getSubExpr(), is_reference),
+                 to = object_of(cast, is_reference);
+        if (from.isNull() || to.isNull() || space_of(from) == space_of(to) ||
+            excused.contains(cast) || cast->getCastKind() == CK_NullToPointer ||
             isa<StringLiteral>(cast->getSubExpr()->IgnoreParenImpCasts()))
             return;
         report_error(diagnostics, cast->getExprLoc(),
@@ -84,8 +116,9 @@ private:
         Space space = space_of(object_of(written, !written->getType()->isPointerType()));
         if (space != THREAD)
             report_tolerated(diagnostics, object->getExprLoc(),
-                             "member function '" + method->getNameAsString() + "' is called on a '" +
-                                 space_name(space) + "' object, but lacks that qualifier");
+                             "member function '" + method->getNameAsString() +
+                                 "' is called on a '" + space_name(space) +
+                                 "' object, but lacks that qualifier");
     }
 
     void check_call(const CallExpr *call)
@@ -117,6 +150,18 @@ private:
                          "too many values for a vector of " + Twine(shape.count));
     }
 
+    void check_address(const UnaryOperator *operation)
+    {
+        const auto *lane = dyn_cast<MemberExpr>(operation->getSubExpr()->IgnoreParens());
+        if (operation->getOpcode() != UO_AddrOf || !lane)
+            return;
+        QualType vector = object_of(lane->getBase()->IgnoreParenImpCasts(), !lane->isArrow());
+        const CXXRecordDecl *record = vector.isNull() ? nullptr : vector->getAsCXXRecordDecl();
+        if (record && is_vector_class(record) && record->getName() == "__vec")
+            report_tolerated(diagnostics, operation->getExprLoc(),
+                             "a component of a vector that is not packed has no address");
+    }
+
     void check_program_variable(const VarDecl *variable)
     {
         QualType type = variable->getType();
@@ -133,10 +178,15 @@ private:
     void check_local_variable(const VarDecl *variable)
     {
         QualType type = variable->getType();
+        const auto *function = cast<Decl>(variable->getDeclContext());
+        if (space_of(type) == THREADGROUP && !function->hasAttr<AnnotateAttr>())
+            report_tolerated(diagnostics, variable->getLocation(),
+                             "only a kernel can declare a 'threadgroup' variable");
         if (!variable->isStaticLocal() || space_of(type) == THREADGROUP)
             return;
         if (!type.isConstQualified() ||
-            (variable->hasInit() && !variable->getInit()->isConstantInitializer(sema.Context, false)))
+            (variable->hasInit() &&
+             !variable->getInit()->isConstantInitializer(sema.Context, false)))
             report_error(diagnostics, variable->getLocation(),
                          "a 'static' or 'constant' variable in a function must be a compile-time "
                          "constant");
@@ -145,9 +195,9 @@ private:
 
 } // namespace
 
-void check_language_rules(Sema &sema, ValueDecl *definition)
+void check_language_rules(Parse &parse, ValueDecl *definition)
 {
-    Checker(sema).check(definition);
+    Checker(parse).check(definition);
 }
 
 } // namespace msl

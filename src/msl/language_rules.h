@@ -2,12 +2,13 @@
 #ifndef SPRUE_MSL_LANGUAGE_RULES_H
 #define SPRUE_MSL_LANGUAGE_RULES_H
 
-#include "msl/clang.h"
+#include "msl/parse.h"
 
-namespace msl {
+namespace msl
+{
 
 // `definition` is one of the user's functions or program-scope variables.
-void check_language_rules(Sema &sema, ValueDecl *definition);
+void check_language_rules(Parse &parse, ValueDecl *definition);
 
 } // namespace msl
 #endif

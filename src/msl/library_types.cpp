@@ -1,7 +1,9 @@
 #include "msl/library_types.h"
 
-namespace msl {
-namespace {
+namespace msl
+{
+namespace
+{
 
 // By what follows "texture" or "depth".
 constexpr std::pair<StringRef, sprue_texture_type> texture_types[] = {
@@ -35,14 +37,10 @@ sprue_scalar scalar_of(const ASTContext &context, QualType type)
         return SPRUE_SCALAR_NONE;
     bool is_signed = type->isSignedIntegerOrEnumerationType();
     switch (context.getTypeSize(type)) {
-    case 8:
-        return is_signed ? SPRUE_SCALAR_CHAR : SPRUE_SCALAR_UCHAR;
-    case 16:
-        return is_signed ? SPRUE_SCALAR_SHORT : SPRUE_SCALAR_USHORT;
-    case 32:
-        return is_signed ? SPRUE_SCALAR_INT : SPRUE_SCALAR_UINT;
-    default:
-        return is_signed ? SPRUE_SCALAR_LONG : SPRUE_SCALAR_ULONG;
+    case 8: return is_signed ? SPRUE_SCALAR_CHAR : SPRUE_SCALAR_UCHAR;
+    case 16: return is_signed ? SPRUE_SCALAR_SHORT : SPRUE_SCALAR_USHORT;
+    case 32: return is_signed ? SPRUE_SCALAR_INT : SPRUE_SCALAR_UINT;
+    default: return is_signed ? SPRUE_SCALAR_LONG : SPRUE_SCALAR_ULONG;
     }
 }
 
@@ -65,8 +63,11 @@ TypeShape shape_of_template(Sema &sema, const ClassTemplateSpecializationDecl *r
     auto scalar = [&] { return scalar_of(sema.Context, arguments[0].getAsType()); };
     auto count = [&] { return arguments[1].getAsIntegral().getZExtValue(); };
 
-    if (is_vector_class(record))
-        return {SPRUE_TYPE_VECTOR, scalar(), count(), arguments[0].getAsType()};
+    if (is_vector_class(record)) {
+        TypeShape lanes = shape_of(sema, arguments[0].getAsType());
+        return {SPRUE_TYPE_VECTOR, scalar_of(sema.Context, lanes.element), lanes.count,
+                lanes.element};
+    }
     if (name == "array")
         return {SPRUE_TYPE_ARRAY, SPRUE_SCALAR_NONE, count(), arguments[0].getAsType()};
     if (name == "atomic" || name == "_atomic")
@@ -79,7 +80,13 @@ TypeShape shape_of_template(Sema &sema, const ClassTemplateSpecializationDecl *r
     if (is_depth || name.consume_front("texture"))
         for (auto [suffix, type] : texture_types)
             if (name == suffix)
-                return {SPRUE_TYPE_TEXTURE, scalar(), 0, {}, type, access_named_by(arguments[1]), is_depth};
+                return {SPRUE_TYPE_TEXTURE,
+                        scalar(),
+                        0,
+                        {},
+                        type,
+                        access_named_by(arguments[1]),
+                        is_depth};
     return {SPRUE_TYPE_STRUCT};
 }
 
@@ -88,14 +95,15 @@ TypeShape shape_of_template(Sema &sema, const ClassTemplateSpecializationDecl *r
 bool is_vector_class(const CXXRecordDecl *record)
 {
     StringRef name = library_name(record);
-    return name == "vec" || name == "packed_vec";
+    return name == "__vec" || name == "__packed_vec";
 }
 
 TypeShape shape_of(Sema &sema, QualType type)
 {
     if (type->isPointerOrReferenceType()) {
         TypeShape shape = {SPRUE_TYPE_POINTER, SPRUE_SCALAR_NONE, 0, type->getPointeeType()};
-        shape.access = shape.element.isConstQualified() ? SPRUE_ACCESS_READ : SPRUE_ACCESS_READ_WRITE;
+        shape.access =
+            shape.element.isConstQualified() ? SPRUE_ACCESS_READ : SPRUE_ACCESS_READ_WRITE;
         return shape;
     }
     if (const ArrayType *array = sema.Context.getAsArrayType(type)) {

@@ -6,7 +6,8 @@
 
 #include <sprue/reflection.h>
 
-namespace msl {
+namespace msl
+{
 
 // vec or packed_vec.
 bool is_vector_class(const CXXRecordDecl *record);

@@ -73,6 +73,11 @@ sprue_status msl_unit_open(const msl_request *request, msl_unit **out, sprue_err
 /* Accepts NULL. */
 void msl_unit_close(msl_unit *unit);
 
+/* Lets the kernels of each use the functions and variables that the other defines, or that any unit
+ * linked with it does. `added` must be linked with none yet. Link units before compiling from any
+ * of them, and use none once one is closed. */
+void msl_unit_link(msl_unit *unit, msl_unit *added);
+
 const msl_summary *msl_unit_summary(const msl_unit *unit);
 
 /* NULL if no function has that name. */

@@ -2,7 +2,7 @@
 
 #include "msl/file_system.h"
 #include "msl/library_types.h"
-#include "msl/plain_data.h"
+#include "msl/private_access.h"
 #include "msl/qualifiers.h"
 #include "msl/stdlib/precompile.h"
 
@@ -12,10 +12,13 @@
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Support/Path.h>
 
-namespace msl {
-namespace {
+namespace msl
+{
+namespace
+{
 
-class VectorMarker : public ASTConsumer {
+class VectorMarker : public ASTConsumer
+{
     void HandleTagDeclDefinition(TagDecl *decl) override
     {
         auto *record = dyn_cast<ClassTemplateSpecializationDecl>(decl);
@@ -26,7 +29,8 @@ class VectorMarker : public ASTConsumer {
 
 // Contraction is all that fast math means to sprue, and it is never required. So one pragma that
 // forbids it may do so for the whole unit, which also reaches the library's vector operators.
-class MetalPragma : public PragmaHandler {
+class MetalPragma : public PragmaHandler
+{
 public:
     explicit MetalPragma(bool &may_contract) : PragmaHandler("METAL"), may_contract(may_contract) {}
 
@@ -52,18 +56,19 @@ private:
 
 } // namespace
 
-Parse::Parse(const Dialect &dialect, sources *files, StringRef precompiled, const Edits &repairs)
+Parse::Parse(const ParseRequest &request)
+    : dialect(request.dialect), has_dropped_coherent(request.repairs.drops_coherent)
 {
     register_qualifier_attributes();
-    if (set_up(dialect, files, precompiled))
-        parse(dialect, repairs);
+    if (set_up(request))
+        parse(request);
 }
 
 Parse::~Parse() = default;
 
-bool Parse::set_up(const Dialect &dialect, sources *files, StringRef precompiled)
+bool Parse::set_up(const ParseRequest &request)
 {
-    clang.createVirtualFileSystem(create_file_system(files, precompiled));
+    clang.createVirtualFileSystem(create_file_system(request.files, request.precompiled));
     clang.createDiagnostics(&diagnostics, /*ShouldOwnClient=*/false);
     std::vector<std::string> arguments = dialect.clang_arguments();
     auto pointers = llvm::map_to_vector(arguments, std::mem_fn(&std::string::c_str));
@@ -76,7 +81,7 @@ bool Parse::set_up(const Dialect &dialect, sources *files, StringRef precompiled
     if (has_failed() || !clang.createTarget())
         return false;
 
-    bool is_library = precompiled.empty();
+    bool is_library = request.precompiled.empty();
     SrcMgr::CharacteristicKind kind = is_library ? SrcMgr::C_System : SrcMgr::C_User;
     SourceManager &manager = clang.getSourceManager();
     manager.setMainFileID(manager.createFileID(
@@ -106,7 +111,7 @@ bool Parse::set_up(const Dialect &dialect, sources *files, StringRef precompiled
     return !has_failed();
 }
 
-void Parse::parse(const Dialect &dialect, const Edits &repairs)
+void Parse::parse(const ParseRequest &request)
 {
     Preprocessor &preprocessor = clang.getPreprocessor();
     clang.createSema(preprocessor.TUKind, nullptr);
@@ -116,27 +121,51 @@ void Parse::parse(const Dialect &dialect, const Edits &repairs)
     tokens.read(preprocessor);
     if (clang.getDiagnostics().hasFatalErrorOccurred())
         return;
-    writer.emplace(preprocessor);
-    rewritten = rewrite(preprocessor, tokens, repairs, dialect.version, *writer);
-    preprocessor.EnterTokenStream(writer->tokens(), /*DisableMacroExpansion=*/true,
-                                  /*IsReinject=*/false);
+
+    rewriter.emplace(preprocessor, tokens, request.repairs, dialect.version);
+    size_t next = 0;
+    if (request.may_defer && Deferral::is_worthwhile(tokens)) {
+        deferral.emplace(*parser, tokens);
+        for (const DeferredKernel &kernel : deferral->kernels())
+            rewriter->rewrite(std::exchange(next, kernel.end), kernel.first);
+    }
+    rewriter->rewrite(next, tokens.end());
+    rewriter->out.hand_over(tokens[tokens.end()]);
     parser->Initialize();
 
-    // The library has explicit object parameters, which Clang checks for only as it parses them.
-    clang.getLangOpts().CPlusPlus23 = bool(precompiled_output);
+    // Clang looks at both only as it parses. The library has explicit object parameters.
+    LangOptions &language = clang.getLangOpts();
+    language.CPlusPlus23 = request.precompiled.empty();
+    language.DelayedTemplateParsing = deferral.has_value();
+    parse_declarations();
+    language.CPlusPlus23 = language.DelayedTemplateParsing = false;
+    if (deferral)
+        deferral->parse_bodies_on_demand();
+}
+
+// Stopping short of the end keeps Sema from instantiating all that the unit uses.
+void Parse::parse_declarations()
+{
     Parser::DeclGroupPtrTy group;
     Sema::ModuleImportState state = Sema::ModuleImportState::NotACXX20Module;
-    // Stopping short of the end keeps Sema from instantiating all that the unit uses.
     while (parser->getCurToken().isNot(tok::eof))
         parser->ParseTopLevelDecl(group, state);
-    clang.getLangOpts().CPlusPlus23 = false;
+}
+
+void Parse::parse_deferred(const DeferredKernel &kernel)
+{
+    deferral->require_same_meaning(tokens.slice(kernel.first, kernel.end));
+    rewriter->rewrite(kernel.first, kernel.end);
+    rewriter->out.hand_over(tokens[tokens.end()]);
+    parser->ConsumeToken();
+    parse_declarations();
 }
 
 std::string precompile_stdlib(std::string &messages)
 {
     Dialect dialect;
     dialect.path = std::string(STDLIB_FOLDER) + "prelude.h";
-    Parse parse(dialect, nullptr, "", Edits());
+    Parse parse({dialect, nullptr, "", Edits()});
     if (!parse.has_failed()) {
         // What the library's own functions use is then instantiated once and for all.
         parse.sema().PerformPendingInstantiations();

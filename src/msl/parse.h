@@ -2,36 +2,51 @@
 #ifndef SPRUE_MSL_PARSE_H
 #define SPRUE_MSL_PARSE_H
 
+#include "msl/deferral.h"
 #include "msl/diagnostics.h"
 #include "msl/dialect.h"
 #include "msl/rewriter.h"
 #include "msl/sources.h"
 
-namespace msl {
+namespace msl
+{
 
-class Parse {
+struct ParseRequest {
+    const Dialect &dialect;
+    sources *files;
+    StringRef precompiled; // with none, the unit is the library, and is parsed to be precompiled
+    Edits repairs;
+    bool may_defer = false; // see deferral.h
+};
+
+class Parse
+{
 public:
-    // With no `precompiled` library, the unit is the library, and is parsed to be precompiled.
-    Parse(const Dialect &dialect, sources *files, StringRef precompiled, const Edits &repairs);
+    explicit Parse(const ParseRequest &request);
     ~Parse();
 
     Sema &sema() const { return clang.getSema(); }
     ASTContext &context() const { return clang.getASTContext(); }
     bool has_failed() const { return clang.getDiagnostics().hasErrorOccurred(); }
 
+    void parse_deferred(const DeferredKernel &kernel);
+
+    const Dialect &dialect;
     Diagnostics diagnostics;
     CompilerInstance clang;
     Tokens tokens;
-    Rewritten rewritten;
+    std::optional<Rewriter> rewriter;
+    std::optional<Deferral> deferral;
     bool may_contract = true; // no `#pragma METAL fp` forbids fusing a multiply and an add
+    bool has_dropped_coherent = false;
     std::shared_ptr<PCHBuffer> precompiled_output;
 
 private:
-    std::optional<TokenWriter> writer; // the preprocessor points into it
-    std::unique_ptr<Parser> parser;    // Sema needs its scopes
+    std::unique_ptr<Parser> parser;
 
-    bool set_up(const Dialect &dialect, sources *files, StringRef precompiled);
-    void parse(const Dialect &dialect, const Edits &repairs);
+    bool set_up(const ParseRequest &request);
+    void parse(const ParseRequest &request);
+    void parse_declarations();
 };
 
 } // namespace msl

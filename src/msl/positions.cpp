@@ -2,8 +2,10 @@
 
 #include "core/basics.h"
 
-namespace msl {
-namespace {
+namespace msl
+{
+namespace
+{
 
 using Builder = llvm::IRBuilder<>;
 using llvm::Value;

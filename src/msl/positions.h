@@ -4,7 +4,8 @@
 
 #include "msl/clang.h"
 
-namespace msl {
+namespace msl
+{
 
 struct Position {
     StringRef name;

@@ -2,8 +2,10 @@
 
 #include "msl/diagnostics.h"
 
-namespace msl {
-namespace {
+namespace msl
+{
+namespace
+{
 
 struct StaticAttribute : ParsedAttrInfo {
     static constexpr Spelling names[] = {{ParsedAttr::AS_GNU, "sprue_static"}};
@@ -60,7 +62,8 @@ struct ThisAttribute : ParsedAttrInfo {
             if (space == CONSTANT)
                 details.TypeQuals.addConst();
         }
-        return context.getFunctionType(function->getReturnType(), function->getParamTypes(), details);
+        return context.getFunctionType(function->getReturnType(), function->getParamTypes(),
+                                       details);
     }
 
     AttrHandling handleDeclAttribute(Sema &sema, Decl *decl,
@@ -76,13 +79,15 @@ struct ThisAttribute : ParsedAttrInfo {
         if (isa<CXXDestructorDecl>(method))
             return AttributeApplied;
 
-        auto space = Space(attribute.getArgAsExpr(0)->EvaluateKnownConstInt(context).getZExtValue());
+        auto space =
+            Space(attribute.getArgAsExpr(0)->EvaluateKnownConstInt(context).getZExtValue());
         method->setType(qualify(context, method, method->getType(), space));
         // Instantiation starts from the type as written.
         TypeSourceInfo *written = method->getTypeSourceInfo();
         if (isa<FunctionProtoType>(written->getType()))
             written->overrideType(qualify(context, method, written->getType(), space));
-        auto *always = CXXBoolLiteralExpr::Create(context, true, context.BoolTy, attribute.getLoc());
+        auto *always =
+            CXXBoolLiteralExpr::Create(context, true, context.BoolTy, attribute.getLoc());
         method->addAttr(EnableIfAttr::CreateImplicit(context, always, ""));
         return AttributeApplied;
     }

@@ -7,7 +7,8 @@
 #ifndef SPRUE_MSL_QUALIFIERS_H
 #define SPRUE_MSL_QUALIFIERS_H
 
-namespace msl {
+namespace msl
+{
 
 // Clang keeps one list of them for the whole process. Call this before any parse.
 void register_qualifier_attributes();

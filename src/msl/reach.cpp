@@ -4,8 +4,12 @@
 #include "msl/language_rules.h"
 #include "msl/walk.h"
 
-namespace msl {
-namespace {
+#include <llvm/Support/SaveAndRestore.h>
+
+namespace msl
+{
+namespace
+{
 
 CXXDestructorDecl *destructor_of(QualType type)
 {
@@ -62,7 +66,7 @@ void Reach::admit(ValueDecl *definition)
     if (admitted.contains(definition))
         return;
     if (!is_in_stdlib(definition) && !definition->isImplicit())
-        check_language_rules(parse.sema(), definition);
+        check_language_rules(parse, definition);
     adjust_for_code_generation(parse.sema(), definition);
     admitted[definition] = std::make_unique<Uses>(uses_of(definition));
 }
@@ -73,6 +77,12 @@ std::vector<ValueDecl *> Reach::from(ArrayRef<ValueDecl *> roots)
     for (ValueDecl *root : roots)
         visit({root, root->getLocation()});
     return std::exchange(found, {});
+}
+
+std::vector<ValueDecl *> Reach::from_kernel(ArrayRef<ValueDecl *> roots)
+{
+    llvm::SaveAndRestore scope(is_for_kernel, true);
+    return from(roots);
 }
 
 // `use.location` is the nearest place in the user's code.
@@ -102,6 +112,10 @@ FunctionDecl *Reach::define(FunctionDecl *function, SourceLocation location)
         function->setTemplateSpecializationKind(TSK_ImplicitInstantiation);
     if (!function->isDefined() && function->isImplicitlyInstantiable())
         parse.sema().InstantiateFunctionDefinition(location, function, /*Recursive=*/true);
+    if (is_for_kernel && !function->isDefined() && !function->isImplicit() &&
+        is_in_stdlib(function) && !function->hasAttr<AsmLabelAttr>())
+        report_error(parse.clang.getDiagnostics(), location,
+                     "'" + function->getNameAsString() + "' is not available in a kernel");
     return function->getDefinition();
 }
 

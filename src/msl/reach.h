@@ -4,9 +4,11 @@
 
 #include "msl/parse.h"
 
-namespace msl {
+namespace msl
+{
 
-class Reach {
+class Reach
+{
 public:
     explicit Reach(Parse &parse) : parse(parse) {}
 
@@ -16,6 +18,9 @@ public:
     // The functions and program-scope variables that the roots need, the roots included. Each comes
     // after those that it uses, cycles apart.
     std::vector<ValueDecl *> from(ArrayRef<ValueDecl *> roots);
+
+    // The same for code that is to run, which may not use what only other stages have.
+    std::vector<ValueDecl *> from_kernel(ArrayRef<ValueDecl *> roots);
 
 private:
     struct Use {
@@ -29,6 +34,7 @@ private:
 
     llvm::DenseSet<Decl *> seen; // by the search in progress
     std::vector<ValueDecl *> found;
+    bool is_for_kernel = false;
 
     void visit(Use use);
     FunctionDecl *define(FunctionDecl *function, SourceLocation location);

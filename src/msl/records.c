@@ -82,9 +82,8 @@ json_t *record_load_description(cache *store, cache_key request_key, sources *fi
 
     size_t i;
     json_t *path;
-    json_array_foreach (json_object_get(description, "paths"), i, path)
-        if (json_is_string(path))
-            sources_find(files, json_string_value(path));
+    json_array_foreach(json_object_get(description, "paths"), i, path) if (json_is_string(path))
+        sources_find(files, json_string_value(path));
     cache_key found = record_key_of_sources(request_key, files);
     bool holds = expected.size == sizeof found && memcmp(expected.data, &found, sizeof found) == 0;
     free(expected.data);

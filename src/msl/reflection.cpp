@@ -3,8 +3,10 @@
 #include "msl/attributes.h"
 #include "msl/wording.h"
 
-namespace msl {
-namespace {
+namespace msl
+{
+namespace
+{
 
 // How many [[id]]s a member of an argument buffer takes.
 uint32_t id_count(const sprue_type *type)

@@ -5,9 +5,11 @@
 #include "msl/catalog.h"
 #include "msl/signature.h"
 
-namespace msl {
+namespace msl
+{
 
-class Reflection {
+class Reflection
+{
 public:
     explicit Reflection(Sema &sema) : sema(sema), context(sema.Context) {}
 

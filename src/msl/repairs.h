@@ -4,23 +4,28 @@
 //   half(b)         where b is a bfloat, or the other way round
 //   v.zyx.xy = a    a write through two swizzles, or through a swizzle and an index
 //   Tile tile;      a local variable that is `threadgroup` by way of a typedef
+//   Ray r = 0.5     two conversions in a row, of which one is built in for Apple's vectors
+//   length(colour)  a library template, given a class that converts to a vector
+//   print("text")   a string literal where a `constant` pointer is wanted
+//   a = p[i]        a copy of a struct that is `volatile` only because it is `coherent`
 //
 // Rewriting every candidate would break valid code. So each is repaired only where Clang has
 // reported an error, and the unit is parsed again.
 #ifndef SPRUE_MSL_REPAIRS_H
 #define SPRUE_MSL_REPAIRS_H
 
-#include "msl/diagnostics.h"
-#include "msl/tokens.h"
+#include "msl/parse.h"
 
 #include <set>
 
-namespace msl {
+namespace msl
+{
 
-class Repairs {
+class Repairs
+{
 public:
     // Whether any of the errors suggests a repair that has not been tried.
-    bool learn_from(ArrayRef<Finding> findings, const Tokens &tokens);
+    bool learn_from(const Parse &failed);
 
     const Edits &edits() const { return made; }
 
@@ -28,9 +33,17 @@ private:
     Edits made;
     std::set<std::tuple<size_t, size_t, StringRef>> tried; // first token, last token, what was done
 
-    void repair(const Finding &error, const Tokens &tokens);
-    void wrap(CharSourceRange range, StringRef before, StringRef after, const Tokens &tokens);
-    void flatten_swizzles(size_t near, const Tokens &tokens);
+    // Of the parse being learnt from.
+    const Tokens *tokens = nullptr;
+    bool has_conversion_operators = false;
+
+    void repair(const Finding &error);
+    void repair_conversion(const Finding &error);
+    void repair_call(const Finding &error);
+    void repair_operand(Span operand);
+    std::optional<Span> find(CharSourceRange range) const;
+    void wrap(std::optional<Span> span, StringRef before, StringRef after);
+    void flatten_swizzles(size_t near);
 };
 
 } // namespace msl

@@ -3,8 +3,10 @@
 #include "msl/attributes.h"
 #include "msl/diagnostics.h"
 
-namespace msl {
-namespace {
+namespace msl
+{
+namespace
+{
 
 struct SlotKind {
     StringRef attribute;
@@ -12,7 +14,8 @@ struct SlotKind {
 };
 
 // By sprue_argument_kind.
-constexpr SlotKind slot_kinds[] = {{"buffer", 31}, {"threadgroup", 31}, {"texture", 128}, {"sampler", 16}};
+constexpr SlotKind slot_kinds[] = {
+    {"buffer", 31}, {"threadgroup", 31}, {"texture", 128}, {"sampler", 16}};
 
 constexpr StringRef unsupported_inputs[] = {"stage_in", "grid_origin", "grid_size"};
 
@@ -22,7 +25,8 @@ bool overlap(const Input &a, uint32_t slot, const Input &b)
            *b.slot < slot + a.slot_count;
 }
 
-class Reader {
+class Reader
+{
 public:
     explicit Reader(Sema &sema) : sema(sema), context(sema.Context), diagnostics(sema.Diags) {}
 
@@ -54,7 +58,8 @@ private:
 
     void refuse(const Input &input, const Twine &problem)
     {
-        report_error(diagnostics, input.location, "kernel argument '" + input.name + "' " + problem);
+        report_error(diagnostics, input.location,
+                     "kernel argument '" + input.name + "' " + problem);
     }
 
     void read_max_threads(const FunctionDecl *kernel)
@@ -133,13 +138,15 @@ private:
         std::string rule = ("[[" + input.position->name + "]] needs uint or ushort" +
                             (has_axes ? ", or a vector of 2 or 3 of them" : ""))
                                .str();
-        if (!(is_unsigned || is_signed) || shape.kind == SPRUE_TYPE_TEXTURE || width > (has_axes ? 3 : 1))
+        if (!(is_unsigned || is_signed) || shape.kind == SPRUE_TYPE_TEXTURE ||
+            width > (has_axes ? 3 : 1))
             return report_error(diagnostics, input.location, rule);
         if (is_signed)
             report_tolerated(diagnostics, input.location, rule);
         if (has_axes && axis_count && width != axis_count)
-            report_tolerated(diagnostics, input.location,
-                             "a kernel's positions and sizes must all have the same number of axes");
+            report_tolerated(
+                diagnostics, input.location,
+                "a kernel's positions and sizes must all have the same number of axes");
         if (has_axes && !axis_count)
             axis_count = width;
         signature.inputs.push_back(input);

@@ -5,7 +5,8 @@
 #include "msl/library_types.h"
 #include "msl/positions.h"
 
-namespace msl {
+namespace msl
+{
 
 // A parameter, or a member of a struct that is passed by value.
 struct Input {

@@ -3,6 +3,8 @@
 #include "core/file.h"
 
 #include <errno.h>
+#include <glob.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -47,6 +49,32 @@ bool sources_add(sources *set, const char *path, const char *text, size_t size)
     return append(set, path, copy, size);
 }
 
+/* A Mac's disk ignores case, so projects get by with includes that have it wrong. */
+static bool read_in_any_case(const char *path, blob *content)
+{
+    char *pattern = malloc(4 * strlen(path) + 1), *end = pattern;
+    if (!pattern)
+        return false;
+    for (; *path; path++) {
+        int small = *path | ('a' - 'A');
+        end += small >= 'a' && small <= 'z'
+                   ? sprintf(end, "[%c%c]", small, small - ('a' - 'A'))
+                   : sprintf(end, strchr("*?[\\", *path) ? "\\%c" : "%c", *path);
+    }
+    *end = '\0';
+    glob_t matches;
+    bool is_read = glob(pattern, 0, NULL, &matches) == 0 && file_read(matches.gl_pathv[0], content);
+    globfree(&matches);
+    free(pattern);
+    return is_read;
+}
+
+static bool read_from_disk(const char *path, bool is_included, blob *content)
+{
+    return file_read(path, content) ||
+           (is_included && errno == ENOENT && read_in_any_case(path, content));
+}
+
 static bool look_up(sources *set, const char *path)
 {
     const msl_file *stand_in = find_path(set->stand_ins, set->stand_in_count, path);
@@ -55,7 +83,7 @@ static bool look_up(sources *set, const char *path)
 
     blob content;
     errno = ENOENT;
-    if (!set->stand_in_count && file_read(path, &content))
+    if (!set->stand_in_count && read_from_disk(path, set->count > 0, &content))
         return append(set, path, content.data, content.size);
     int reason = errno;
     set->is_out_of_memory |= reason == ENOMEM;

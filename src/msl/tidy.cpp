@@ -1,10 +1,13 @@
 #include "msl/tidy.h"
 
-#include <llvm/IR/AttributeMask.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
 
-namespace msl {
-namespace {
+namespace msl
+{
+namespace
+{
 
 using llvm::make_early_inc_range;
 
@@ -56,7 +59,25 @@ llvm::AttributeList only_parameter_attributes(llvm::LLVMContext &context, llvm::
     return list.removeFnAttributes(context);
 }
 
-void tidy_function(llvm::Function &function, bool may_contract)
+bool is_device(const llvm::Value *pointer)
+{
+    return llvm::getUnderlyingObject(pointer)->getType()->getPointerAddressSpace() == DEVICE;
+}
+
+void make_volatile_if_device(llvm::Instruction &access)
+{
+    if (auto *load = dyn_cast<llvm::LoadInst>(&access);
+        load && is_device(load->getPointerOperand()))
+        load->setVolatile(true);
+    if (auto *store = dyn_cast<llvm::StoreInst>(&access);
+        store && is_device(store->getPointerOperand()))
+        store->setVolatile(true);
+    if (auto *copy = dyn_cast<llvm::MemCpyInst>(&access);
+        copy && (is_device(copy->getRawSource()) || is_device(copy->getRawDest())))
+        copy->setVolatile(llvm::ConstantInt::getTrue(copy->getContext()));
+}
+
+void tidy_function(llvm::Function &function, const Parse &parse)
 {
     llvm::LLVMContext &context = function.getContext();
     function.setAttributes(
@@ -65,14 +86,16 @@ void tidy_function(llvm::Function &function, bool may_contract)
         if (auto *call = dyn_cast<llvm::CallInst>(&instruction))
             call->setAttributes(
                 only_parameter_attributes(context, call->getAttributes(), call->arg_size()));
-        if (!may_contract && isa<llvm::FPMathOperator>(instruction))
+        if (parse.has_dropped_coherent)
+            make_volatile_if_device(instruction);
+        if (!parse.may_contract && isa<llvm::FPMathOperator>(instruction))
             instruction.setHasAllowContract(false);
     }
 }
 
 } // namespace
 
-void tidy_module(llvm::Module &module, const llvm::Function *entry, bool may_contract)
+void tidy_module(llvm::Module &module, const llvm::GlobalValue *root, const Parse &parse)
 {
     drop_annotations(module);
     drop_guards(module);
@@ -82,10 +105,10 @@ void tidy_module(llvm::Module &module, const llvm::Function *entry, bool may_con
     }
     for (llvm::Function &function : module)
         if (!function.isIntrinsic())
-            tidy_function(function, may_contract);
+            tidy_function(function, parse);
     for (llvm::GlobalObject &object : module.global_objects()) {
         object.setComdat(nullptr);
-        if (!object.isDeclaration() && &object != entry && !object.hasAppendingLinkage())
+        if (!object.isDeclaration() && &object != root && !object.hasAppendingLinkage())
             object.setLinkage(llvm::GlobalValue::InternalLinkage);
     }
 }

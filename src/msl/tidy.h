@@ -2,11 +2,13 @@
 #ifndef SPRUE_MSL_TIDY_H
 #define SPRUE_MSL_TIDY_H
 
-#include "msl/clang.h"
+#include "msl/parse.h"
 
-namespace msl {
+namespace msl
+{
 
-void tidy_module(llvm::Module &module, const llvm::Function *entry, bool may_contract);
+// Only `root` stays visible to other modules.
+void tidy_module(llvm::Module &module, const llvm::GlobalValue *root, const Parse &parse);
 
 } // namespace msl
 #endif

@@ -1,6 +1,7 @@
 #include "msl/tokens.h"
 
-namespace msl {
+namespace msl
+{
 
 void Tokens::read(Preprocessor &preprocessor)
 {
@@ -40,6 +41,21 @@ size_t Tokens::skip_to(size_t i, std::initializer_list<tok::TokenKind> kinds) co
     return end();
 }
 
+SmallVector<Span> Tokens::arguments(size_t i) const
+{
+    SmallVector<Span> ranges;
+    size_t close = closer(i), first = i + 1;
+    for (int angles = 0; i < close;) {
+        i = skip_to(i + 1, {tok::comma, tok::less, tok::greater, tok::greatergreater});
+        // A `<` with no `>` after it is a comparison.
+        if (all[i].isNot(tok::less) || skip_to(i, {tok::greater, tok::greatergreater}) < close)
+            angles = std::max(angles + angle_step(i), 0);
+        if (i > first && (i == close || (all[i].is(tok::comma) && angles == 0)))
+            ranges.push_back({std::exchange(first, i + 1), i - 1});
+    }
+    return ranges;
+}
+
 std::optional<size_t> Tokens::find(SourceLocation location) const
 {
     for (size_t i = 0; i < end(); i++)
@@ -69,6 +85,14 @@ void TokenWriter::write(const Twine &text, SourceLocation location)
         token.setLocation(location);
         written.push_back(token);
     }
+}
+
+void TokenWriter::hand_over(const Token &end_of_file)
+{
+    written.push_back(end_of_file);
+    handed_over.push_back(std::exchange(written, {}));
+    preprocessor.EnterTokenStream(handed_over.back(), /*DisableMacroExpansion=*/true,
+                                  /*IsReinject=*/false);
 }
 
 } // namespace msl

@@ -1,27 +1,12 @@
 /* A unit answers from the cache where it can, and only otherwise wakes Clang. */
-#include "msl/msl.h"
+#include "msl/unit.h"
 
 #include "core/error.h"
 #include "core/reflection_json.h"
-#include "msl/compiler.h"
 #include "msl/records.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
-
-struct msl_unit {
-    msl_summary summary;
-    sources files;
-    cache *cache;
-    cache_key key;
-
-    pthread_mutex_t lock; /* guards what follows */
-    arena memory;
-    msl_compiler *compiler;
-    msl_kernel *kernels; /* one for each function; it has no info until it is compiled */
-    uint32_t kernels_left;
-};
 
 static const char *read_warnings(arena *memory, json_t *json)
 {
@@ -59,6 +44,7 @@ static bool list_files(msl_unit *unit)
 static bool read_summary(msl_unit *unit, json_t *json)
 {
     msl_summary *summary = &unit->summary;
+    unit->exports = json_incref(json_object_get(json, "exports"));
     summary->warnings = read_warnings(&unit->memory, json);
     summary->constants = constant_infos_from_json(&unit->memory, json_object_get(json, "constants"),
                                                   &summary->constant_count);
@@ -70,7 +56,8 @@ static sprue_status describe(msl_unit *unit, const msl_request *request, sprue_e
 {
     sources *files = &unit->files;
     *files = (sources){.stand_ins = request->files, .stand_in_count = request->file_count};
-    if (request->source && !sources_add(files, request->path, request->source, request->source_size))
+    if (request->source &&
+        !sources_add(files, request->path, request->source, request->source_size))
         return fail_out_of_memory(error);
     msl_file main_file = sources_find(files, request->path);
     if (!main_file.text)
@@ -99,6 +86,7 @@ sprue_status msl_unit_open(const msl_request *request, msl_unit **out, sprue_err
         return fail_out_of_memory(error);
     pthread_mutex_init(&unit->lock, NULL);
     unit->cache = request->cache;
+    unit->next = unit;
 
     sprue_status status = msl_compiler_create(request, &unit->files, &unit->compiler, error);
     if (status == SPRUE_OK)
@@ -117,10 +105,17 @@ void msl_unit_close(msl_unit *unit)
     for (uint32_t i = 0; i < unit->summary.function_count; i++)
         free(unit->kernels[i].bitcode.data);
     msl_compiler_destroy(unit->compiler);
+    json_decref(unit->exports);
     sources_free(&unit->files);
     arena_free(&unit->memory);
     pthread_mutex_destroy(&unit->lock);
     free(unit);
+}
+
+void msl_unit_link(msl_unit *unit, msl_unit *added)
+{
+    added->next = unit->next;
+    unit->next = added;
 }
 
 const msl_summary *msl_unit_summary(const msl_unit *unit)
@@ -143,29 +138,58 @@ const sprue_function_info *msl_unit_find(const msl_unit *unit, const char *name)
     return i < unit->summary.function_count ? unit->summary.functions[i] : NULL;
 }
 
-static sprue_status make_kernel(msl_unit *unit, const char *name, msl_kernel *out,
-                                sprue_error **error)
+sprue_status unit_make_piece(msl_unit *unit, const char *name, piece *out, sprue_error **error)
 {
-    msl_kernel kernel = {0};
-    json_t *json = record_load_kernel(unit->cache, unit->key, name, &kernel.bitcode);
-    if (!json) {
-        sprue_status status =
-            msl_compiler_compile(unit->compiler, name, &json, &kernel.bitcode, error);
-        if (status != SPRUE_OK)
-            return status;
-        record_save_kernel(unit->cache, unit->key, name, json, kernel.bitcode);
+    *out = (piece){0};
+    sprue_status status = SPRUE_OK;
+    pthread_mutex_lock(&unit->lock);
+    out->json = record_load_kernel(unit->cache, unit->key, name, &out->bitcode);
+    if (!out->json) {
+        status = msl_compiler_compile(unit->compiler, name, &out->json, &out->bitcode, error);
+        if (status == SPRUE_OK)
+            record_save_kernel(unit->cache, unit->key, name, out->json, out->bitcode);
     }
-    kernel.info = kernel_info_from_json(&unit->memory, json_object_get(json, "info"));
-    kernel.warnings = read_warnings(&unit->memory, json);
-    json_decref(json);
-    if (!kernel.info || !kernel.warnings) {
-        free(kernel.bitcode.data);
-        return fail_out_of_memory(error);
-    }
-    *out = kernel;
+    pthread_mutex_unlock(&unit->lock);
+    return status;
+}
+
+void piece_free(piece *code)
+{
+    json_decref(code->json);
+    free(code->bitcode.data);
+}
+
+/* Takes the bitcode, unless another thread has made the same kernel meanwhile. */
+static bool keep_kernel(msl_unit *unit, piece *code, msl_kernel *kernel)
+{
+    if (kernel->info)
+        return true;
+    kernel->warnings = read_warnings(&unit->memory, code->json);
+    if (kernel->warnings)
+        kernel->info = kernel_info_from_json(&unit->memory, json_object_get(code->json, "info"));
+    if (!kernel->info)
+        return false;
+    kernel->bitcode = code->bitcode;
+    code->bitcode = (blob){0};
     if (--unit->kernels_left == 0)
         msl_compiler_rest(unit->compiler);
-    return SPRUE_OK;
+    return true;
+}
+
+/* Linking takes other units' locks, so this one's is not held throughout. */
+static sprue_status make_kernel(msl_unit *unit, const char *name, msl_kernel *kernel,
+                                sprue_error **error)
+{
+    piece code;
+    sprue_status status = unit_make_piece(unit, name, &code, error);
+    if (status == SPRUE_OK)
+        status = link_imports(unit, &code, error);
+    pthread_mutex_lock(&unit->lock);
+    if (status == SPRUE_OK && !keep_kernel(unit, &code, kernel))
+        status = fail_out_of_memory(error);
+    pthread_mutex_unlock(&unit->lock);
+    piece_free(&code);
+    return status;
 }
 
 sprue_status msl_unit_compile(msl_unit *unit, const char *name, const msl_kernel **out,
@@ -182,10 +206,11 @@ sprue_status msl_unit_compile(msl_unit *unit, const char *name, const msl_kernel
                        "'%s' is a %s function, and sprue runs only kernels", name,
                        stage_name(function->stage));
 
-    pthread_mutex_lock(&unit->lock);
     msl_kernel *kernel = &unit->kernels[i];
-    sprue_status status = kernel->info ? SPRUE_OK : make_kernel(unit, name, kernel, error);
+    pthread_mutex_lock(&unit->lock);
+    bool is_made = kernel->info;
     pthread_mutex_unlock(&unit->lock);
+    sprue_status status = is_made ? SPRUE_OK : make_kernel(unit, name, kernel, error);
     if (status == SPRUE_OK)
         *out = kernel;
     return status;

@@ -1,7 +1,9 @@
 #include "msl/walk.h"
 
-namespace msl {
-namespace {
+namespace msl
+{
+namespace
+{
 
 void walk(Stmt *statement, llvm::function_ref<void(Stmt *)> visit)
 {

@@ -4,7 +4,8 @@
 
 #include "msl/clang.h"
 
-namespace msl {
+namespace msl
+{
 
 // Visits, parents first, the statements and expressions that run when a function is called or a
 // variable is initialized: default arguments and member initializers too, but not lambdas' bodies,

@@ -2,8 +2,10 @@
 
 #include <llvm/Support/Regex.h>
 
-namespace msl {
-namespace {
+namespace msl
+{
+namespace
+{
 
 struct Replacement {
     const char *pattern, *text;
@@ -14,9 +16,16 @@ constexpr Replacement spellings[] = {
     {R"(__attribute__\(\(address_space\(4\)\)\))", "constant"},
     {R"(__attribute__\(\(address_space\(3\)\)\))", "threadgroup"},
     {R"(__attribute__\(\(address_space\(1\)\)\))", "device"},
+    {"__restrict (device|threadgroup|constant)", "\\1"},
+    {"no matching member function for call to '__put_[a-z]+'", "cannot assign to these components"},
+    {"address space '4'", "address space 'constant'"},
+    {"address space '3'", "address space 'threadgroup'"},
+    {"address space '1'", "address space 'device'"},
+    {"generic address space", "address space 'thread'"},
     {"_Float16", "half"},
     {"__bf16", "bfloat"},
     {"unsigned (char|short|int|long)", "u\\1"},
+    {R"(__(packed_)?vec<([a-z ]+)\[([0-9]+)\]>)", "\\1vec<\\2, \\3>"},
     {"metal::(packed_vec|vec|matrix)<", "\\1<"},
     {"(^|[^a-zA-Z0-9_])(packed_)?vec<([a-z]+), ([234])>", "\\1\\2\\3\\4"},
     {"(^|[^a-zA-Z0-9_])matrix<(half|float), ([234]), ([234])>", "\\1\\2\\3x\\4"},
@@ -30,7 +39,8 @@ struct MissingFeature {
     const char *words; // that only this feature uses, with a space on each side
 };
 
-// Looked at only once Clang has found a name to be unknown, so programs may use these for their own.
+// Looked at only once Clang has found a name to be unknown, so programs may use these for their
+// own.
 constexpr MissingFeature missing_features[] = {
     {"ray tracing", " raytracing intersector intersection_query acceleration_structure "
                     "instance_acceleration_structure primitive_acceleration_structure "
@@ -61,8 +71,8 @@ StringRef unknown_name(const StoredDiagnostic &message)
         StringRef source = message.getLocation().getCharacterData();
         return source.take_while([](char c) { return isAsciiIdentifierContinue(c); });
     }
-    bool is_unknown = text.contains("undeclared identifier") || text.contains("unknown type name") ||
-                      text.contains("file not found") ||
+    bool is_unknown = text.contains("undeclared identifier") ||
+                      text.contains("unknown type name") || text.contains("file not found") ||
                       (text.starts_with("no ") && text.contains(" named "));
     return is_unknown ? text.split('\'').second.split('\'').first : "";
 }
@@ -91,7 +101,8 @@ std::string reword(const StoredDiagnostic &message, bool is_from_stdlib)
         text.consume_front("static assertion failed: ");
 
     std::string result = with_msl_type_names(text.str());
-    StringRef option = DiagnosticIDs().getWarningOptionForDiag(message.getID());
+    bool is_clangs = message.getID() < diag::DIAG_UPPER_LIMIT;
+    StringRef option = is_clangs ? DiagnosticIDs().getWarningOptionForDiag(message.getID()) : "";
     return option.empty() ? result : (result + " [-W" + option + "]").str();
 }
 

@@ -4,7 +4,8 @@
 
 #include "msl/clang.h"
 
-namespace msl {
+namespace msl
+{
 
 // "device float4 *" for "__attribute__((address_space(1))) metal::vec<float, 4> *".
 std::string with_msl_type_names(std::string text);

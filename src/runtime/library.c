@@ -95,6 +95,8 @@ sprue_status library_add_unit(sprue_library *library, msl_request request, sprue
 
     const msl_summary *summary = msl_unit_summary(unit.source);
     status = check_names_are_new(library, summary, error);
+    if (library->units.count)
+        msl_unit_link(library->units.items[0].source, unit.source);
     library->units.items[library->units.count++] = unit;
     if (status == SPRUE_OK && !list_contents(library, summary))
         return fail_out_of_memory(error);

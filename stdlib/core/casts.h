@@ -12,19 +12,39 @@ namespace metal {
 
 using ::as_type;
 
-// `(__widen, x)` makes a half or a bfloat a float, from which it can be cast to the other. For any
-// other type the comma is the built-in one, which changes nothing.
-enum __widen_tag { __widen };
-template <class T, __IF(__is_short_float<T>)> constexpr float operator,(__widen_tag, T value)
+// Each of these is used as `(__repair<Tag>(), x)`. For an x that it is not meant for, the comma is the built-in
+// one, which changes nothing.
+enum class __widening {};
+enum class __loading {};
+enum class __converting {};
+template <class Tag> constexpr Tag __repair() { return {}; }
+
+// Makes a half or a bfloat a float, from which it can be cast to the other.
+template <class T, __IF(__is_short_float<T>)> constexpr float operator,(__widening, T value)
 {
     return value;
 }
 
-// `(__load, x)` copies an object out of its address space, and unpacks a packed vector.
-enum __load_tag { __load };
-template <class T, __IF(__is_class(T) || __is_union(T))> constexpr auto operator,(__load_tag, const T &object)
+// Copies an object out of its address space, and unpacks a packed vector. The copy is const, so
+// that a write to it is an error rather than lost.
+template <class T, __IF(__is_class(T) || __is_union(T))>
+constexpr const auto operator,(__loading, const T &object)
 {
     return __with_lanes<T, __lane<T>>(object);
+}
+
+// Calls the conversion operator of a class that stands for a scalar or a vector.
+#define __AS_VECTOR(T, N) vec<T, N> __as_built_in(vec<T, N>);
+#define __AS_SCALAR(T) T __as_built_in(T);
+__FOR_EACH_VECTOR(__AS_VECTOR)
+__FOR_EACH_SCALAR(__AS_SCALAR)
+#undef __AS_VECTOR
+#undef __AS_SCALAR
+
+template <class T, __IF(__is_class(T) && !__is_vector<T>)>
+constexpr auto operator,(__converting, const T &object) -> decltype(__as_built_in(object))
+{
+    return object;
 }
 
 } // namespace metal

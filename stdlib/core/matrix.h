@@ -96,6 +96,21 @@ template <class T, int Columns, int Rows = Columns> struct matrix {
     }
 };
 
+template <class T, int Columns, int Rows>
+constexpr bool operator==(matrix<T, Columns, Rows> a, matrix<T, Columns, Rows> b)
+{
+    bool is_equal = true;
+    for (int i = 0; i < Columns * Rows; i++)
+        is_equal &= a[i / Rows][i % Rows] == b[i / Rows][i % Rows];
+    return is_equal;
+}
+
+template <class T, int Columns, int Rows>
+constexpr bool operator!=(matrix<T, Columns, Rows> a, matrix<T, Columns, Rows> b)
+{
+    return !(a == b);
+}
+
 // A vector or a matrix, times a square matrix.
 template <class Left, class T, int N>
 constexpr auto operator*=(Left &a, matrix<T, N, N> b) -> decltype(void(a = a * b), a)

@@ -4,8 +4,12 @@
 
 namespace metal {
 
-template <class T, int N> struct vec;
-template <class T, int N> struct packed_vec;
+// The width is an array's bound because that, like the width of Apple's vectors, can be deduced as a
+// template parameter of any integer type.
+template <class Lanes> struct __vec;
+template <class Lanes> struct __packed_vec;
+template <class T, int N> using vec = __vec<T[N]>;
+template <class T, int N> using packed_vec = __packed_vec<T[N]>;
 
 template <class T, T Value> struct integral_constant {
     using value_type = T;

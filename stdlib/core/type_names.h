@@ -4,19 +4,22 @@
 
 #define __FOR_2_TO_4(F, ...) F(__VA_ARGS__, 2) F(__VA_ARGS__, 3) F(__VA_ARGS__, 4)
 
-#define __FOR_EACH_VECTOR(F)                                                                       \
-    __FOR_2_TO_4(F, bool)                                                                          \
-    __FOR_2_TO_4(F, char)                                                                          \
-    __FOR_2_TO_4(F, uchar)                                                                         \
-    __FOR_2_TO_4(F, short)                                                                         \
-    __FOR_2_TO_4(F, ushort)                                                                        \
-    __FOR_2_TO_4(F, int)                                                                           \
-    __FOR_2_TO_4(F, uint)                                                                          \
-    __FOR_2_TO_4(F, long)                                                                          \
-    __FOR_2_TO_4(F, ulong)                                                                         \
-    __FOR_2_TO_4(F, half)                                                                          \
-    __FOR_2_TO_4(F, bfloat)                                                                        \
-    __FOR_2_TO_4(F, float)
+#define __FOR_EACH_SCALAR(F, ...)                                                                  \
+    F(bool, ##__VA_ARGS__) \
+    F(char, ##__VA_ARGS__) \
+    F(uchar, ##__VA_ARGS__) \
+    F(short, ##__VA_ARGS__) \
+    F(ushort, ##__VA_ARGS__) \
+    F(int, ##__VA_ARGS__) \
+    F(uint, ##__VA_ARGS__) \
+    F(long, ##__VA_ARGS__) \
+    F(ulong, ##__VA_ARGS__) \
+    F(half, ##__VA_ARGS__) \
+    F(bfloat, ##__VA_ARGS__) \
+    F(float, ##__VA_ARGS__)
+
+#define __VECTORS_OF(T, F) __FOR_2_TO_4(F, T)
+#define __FOR_EACH_VECTOR(F) __FOR_EACH_SCALAR(__VECTORS_OF, F)
 
 // There are no names for matrices of bfloat: programs define their own.
 #define __FOR_EACH_MATRIX(F)                                                                       \

@@ -43,8 +43,8 @@ constexpr T __pick(const First &first, const Others &...others)
 template <class T, int... I> struct __vector : __lanes<T, sizeof...(I)>, __swizzles {
     static constexpr int __size = sizeof...(I);
     using __storage = __lanes<T, __size>;
-    using __value = vec<T, __size>;
-    using __truths = vec<bool, __size>;
+    using __value = __same<vec<T, __size>>;
+    using __truths = __same<vec<bool, __size>>;
 
     // With one lane, the constructor that takes each lane would be the one that fills them all.
     template <int> using __each = conditional_t<(__size > 1), T, __swizzles *>;
@@ -195,7 +195,7 @@ using __vector_base = __make_integer_seq<__vector_of<T>::template with_lanes, in
 
 // The front end marks both classes as plain data, which their constructors would prevent.
 #define __VECTOR_CLASS(name)                                                                       \
-    name : __vector_base<T, N>                                                                     \
+    name<T[N]> : __vector_base<T, N>                                                                \
     {                                                                                              \
         using __base = __vector_base<T, N>;                                                        \
         using __base::__base;                                                                      \
@@ -212,8 +212,8 @@ using __vector_base = __make_integer_seq<__vector_of<T>::template with_lanes, in
         }                                                                                          \
     }
 
-template <class T, int N> struct alignas(sizeof(T) * (N == 3 ? 4 : N)) __VECTOR_CLASS(vec);
-template <class T, int N> struct __VECTOR_CLASS(packed_vec);
+template <class T, int N> struct alignas(sizeof(T) * (N == 3 ? 4 : N)) __VECTOR_CLASS(__vec);
+template <class T, int N> struct __VECTOR_CLASS(__packed_vec);
 #undef __VECTOR_CLASS
 
 } // namespace metal

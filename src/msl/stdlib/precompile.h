@@ -4,7 +4,8 @@
 
 #include <string>
 
-namespace msl {
+namespace msl
+{
 
 // Empty if the library has errors. Those and any warnings go to `messages`.
 std::string precompile_stdlib(std::string &messages);
