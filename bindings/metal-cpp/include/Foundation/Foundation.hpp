@@ -6,8 +6,10 @@
 #include <dispatch/dispatch.h>
 #include <mach/mach.h>
 
-// Programs count on these coming along.
+// Programs count on these, which come along on a Mac.
+#include <algorithm>
 #include <cassert>
+#include <chrono>
 #include <cmath>
 #include <cstdlib>
 #include <cstring>
