@@ -30,8 +30,16 @@ inline float rint(float x) { return __builtin_rintf(x); }
 inline float sqrt(float x) { return __builtin_sqrtf(x); }
 inline float trunc(float x) { return __builtin_truncf(x); }
 
+// An addition that is never fused with a multiplication of the caller's. Fused, fract(a * b) could
+// take the floor of the rounded product from the exact one, and come out negative.
+inline float add_unfused(float a, float b)
+{
+#pragma clang fp contract(off)
+    return a + b;
+}
+
 // Adding a whole half would carry the float just below one half up to 1.
-inline float round(float x) { return trunc(x + copysign(0x1.fffffep-2f, x)); }
+inline float round(float x) { return trunc(add_unfused(x, copysign(0x1.fffffep-2f, x))); }
 
 // Unlike fmin and fmax these keep a NaN, and each is one x86 instruction.
 inline float at_least(float x, float low) { return x < low ? low : x; }
@@ -97,13 +105,13 @@ inline float ldexp(float x, int n)
     return scale(mantissa, limit_size(exponent + limit_size(n, 1000), 200));
 }
 
-inline float fract(float x) { return at_most(x - floor(x), 0x1.fffffep-1f); }
-inline half half_fract(float x) { return half(at_most(x - floor(x), 0x1.ffcp-1f)); }
+inline float fract(float x) { return at_most(add_unfused(x, -floor(x)), 0x1.fffffep-1f); }
+inline half half_fract(float x) { return half(at_most(add_unfused(x, -floor(x)), 0x1.ffcp-1f)); }
 
 inline float modf(float x, float *whole)
 {
     *whole = trunc(x);
-    float rest = x - *whole;
+    float rest = add_unfused(x, -*whole);
     return copysign(fabs(x) == infinity ? 0.0f : rest, x);
 }
 

@@ -134,6 +134,16 @@ def test_exact_results(scalar, width, fast_math, rng):
         require_equal(call, results[call], reference(inputs), inputs)
 
 
+def test_rounding_is_not_fused_with_a_product():
+    steps = np.arange(1, 2000, dtype=np.float32)
+    inputs = {"x": steps / 7, "y": np.full_like(steps, 3.5)}
+    product = (inputs["x"] * inputs["y"]).astype(np.float64)
+    types = dict.fromkeys(["round(x * y)", "fract(x * y)", "modf(x * y, whole)"], "float")
+    rounded, fraction, rest = evaluate(types, inputs, declarations="float whole;").values()
+    assert (rounded == np.floor(product + 0.5)).all()
+    assert (fraction == product % 1).all() and (rest == fraction).all()
+
+
 @pytest.mark.parametrize("width", [1, 2, 3, 4])
 def test_all_and_any(width, rng):
     inputs = in_rows({"b": rng.random(480) < 0.5}, width)
