@@ -57,16 +57,19 @@ template <class Wide, bool IsCoherent = false>
 rgba<Wide> load_texel(descriptor texture, texel_site site)
 {
     texel_bits bits = load_bits<IsCoherent>(texture->format, site);
-    auto decode = [&](uint index) -> Wide {
-        if constexpr (__is_same(Wide, float))
-            return decode_channel(texture, index, bits, site.exists);
-        else
-            return decode_integer(texture->format, index, bits, __is_signed(Wide));
-    };
-    if constexpr (sizeof(Wide) == 8)
+    if constexpr (sizeof(Wide) == 8) {
         return {ulong(bits.w1) << 32 | bits.w0, 0, 0, 1};
-    else
+    } else if constexpr (__is_integral(Wide)) {
+        auto decode = [&](uint index) -> Wide {
+            return decode_integer(texture->format, index, bits, __is_signed(Wide));
+        };
         return {decode(0), decode(1), decode(2), decode(3)};
+    } else {
+        rgba<float> texel = {};
+        for (uint index = 0; index < 4; index++)
+            texel.shift_in(decode_channel(texture, index, bits, site.exists));
+        return texel;
+    }
 }
 
 } // namespace metal::__texture

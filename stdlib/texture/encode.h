@@ -87,10 +87,8 @@ template <class Wide> texel_bits encode_texel(ulong format, rgba<Wide> color)
         if (encoding_of(format) == TEXEL_SHARED_EXPONENT)
             return {encode_shared_exponent(format, color)};
     texel_bits bits = {};
-    add_channel(bits, format, 0, color.r);
-    add_channel(bits, format, 1, color.g);
-    add_channel(bits, format, 2, color.b);
-    add_channel(bits, format, 3, color.a);
+    for (uint index = 0; index < 4; index++, color.shift_in(0))
+        add_channel(bits, format, index, color.r);
     return bits;
 }
 

@@ -198,7 +198,7 @@ template <class Wide, int Axes, bool IsCube, bool Compares> struct sampling {
             uint k = 0;
             do {
                 float weight = tap_weight(kind, k, spans[Count - 1].fraction);
-                if (weight != 0.0f) {
+                if (k == 0 | weight != 0.0f) {
                     tap next = t;
                     move_to(r, level, Count - 1, spans[Count - 1].first + int(k), next);
                     accumulate(sum, weight, blend<Count - 1>(r, level, kind, spans, next));
@@ -240,7 +240,7 @@ template <class Wide, int Axes, bool IsCube, bool Compares> struct sampling {
             uint k = 0;
             do {
                 float weight = tap_weight(across, k, lod - first);
-                if (weight != 0.0f)
+                if (k == 0 | weight != 0.0f)
                     accumulate(sum, weight, in_level(r, round_to_int(first) + k, kind));
             } while (++k < tap_count(across));
             return sum;
@@ -261,7 +261,7 @@ template <class Wide, int Axes, bool IsCube, bool Compares> struct sampling {
                          : channel == 1 ? texel.g
                          : channel == 2 ? texel.b
                                         : texel.a;
-            corners = {corners.g, corners.b, corners.a, value};
+            corners.shift_in(value);
         }
         return corners;
     }

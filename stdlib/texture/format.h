@@ -140,6 +140,10 @@ template <bool IsCoherent> void store_bits(ulong format, texel_site site, texel_
 // The channels of a texel while it is worked on. Far cheaper to compile than a vector.
 template <class T> struct rgba {
     T r, g, b, a;
+
+    // Lets a loop go over the channels with no array. Such a loop keeps code small while the
+    // format is unknown, and a back end unrolls it afterwards.
+    void shift_in(T next) { *this = {g, b, a, next}; }
 };
 
 } // namespace metal::__texture
