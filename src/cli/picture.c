@@ -97,6 +97,24 @@ static conversion conversion_of(picture numbers, const sprue_texture *texture)
     return how;
 }
 
+/* Pictures are large, and mostly of bytes or floats, so those skip the general way. */
+static double load_scalar(encoding type, const unsigned char *at)
+{
+    if (type.scalar == SPRUE_SCALAR_UCHAR)
+        return *at;
+    return type.scalar == SPRUE_SCALAR_FLOAT ? *(const float *)at : (double)number_load(type, at);
+}
+
+static void store_scalar(encoding type, unsigned char *at, double value)
+{
+    if (type.scalar == SPRUE_SCALAR_UCHAR)
+        *at = (unsigned char)value;
+    else if (type.scalar == SPRUE_SCALAR_FLOAT)
+        *(float *)at = (float)value;
+    else
+        number_store(type, at, value);
+}
+
 static void encode_run(const conversion *how, const unsigned char *scalars, void *texels,
                        uint64_t count)
 {
@@ -105,7 +123,7 @@ static void encode_run(const conversion *how, const unsigned char *scalars, void
     for (uint64_t i = 0; i < count; i++) {
         rgba[i][RGBA - 1] = 1;
         for (uint32_t c = 0; c < how->channel_count; c++, scalars += step)
-            rgba[i][how->first_channel + c] = (double)number_load(how->type, scalars) / how->one;
+            rgba[i][how->first_channel + c] = load_scalar(how->type, scalars) / how->one;
     }
     sprue_format_encode(how->format, rgba[0], texels, count);
 }
@@ -121,7 +139,7 @@ static void decode_run(const conversion *how, unsigned char *scalars, const void
             double value = rgba[i][how->first_channel + c];
             if (how->high)
                 value = rint(fmin(fmax(value * how->one, how->low), how->high));
-            number_store(how->type, scalars, value);
+            store_scalar(how->type, scalars, value);
         }
     }
 }

@@ -59,9 +59,32 @@ static void make_row(const mip_step *step, const sprue_format_info *format, char
     }
 }
 
+/* The common case needs no conversion: each byte is the mean of four. */
+static void halve_bytes(const mip_step *step, size_t size, uint8_t *restrict to,
+                        const uint8_t *from)
+{
+    size_t width = step->to_extent[0], old_row = 2 * width * size;
+    for (size_t rows = (size_t)step->to_extent[1] * step->to_extent[2]; rows--; from += old_row)
+        for (size_t x = 0; x < width; x++, from += size)
+            for (size_t c = 0; c < size; c++, from++)
+                *to++ = (from[0] + from[size] + from[old_row] + from[old_row + size] + 2) / 4;
+}
+
+static bool only_halves_bytes(const mip_step *step, const sprue_format_info *format)
+{
+    return format->storage == SPRUE_SCALAR_UCHAR && !format->is_srgb &&
+           step->from_extent[0] == 2 * step->to_extent[0] &&
+           step->from_extent[1] == 2 * step->to_extent[1] &&
+           step->from_extent[2] == step->to_extent[2];
+}
+
 void mipmap_downsample(const mip_step *step, void *to, const void *from)
 {
     const sprue_format_info *format = sprue_format_describe(step->format);
+    if (only_halves_bytes(step, format)) {
+        halve_bytes(step, format->texel_size, to, from);
+        return;
+    }
     char *row = to;
     for (uint32_t z = 0; z < step->to_extent[2]; z++) {
         for (uint32_t y = 0; y < step->to_extent[1]; y++) {

@@ -33,7 +33,7 @@ static inline unsigned missing_channel_value(unsigned channel)
 /* The format word of texture_descriptor. */
 uint64_t pixel_format_word(const pixel_format *format, const sprue_swizzle swizzle[CHANNEL_COUNT]);
 
-/* The value of a code in the red, green or blue channel of a fixed-point format. */
-float pixel_format_color(const pixel_format *format, uint32_t code);
+/* The value of each code of the red, green or blue channel of an sRGB format. */
+const float *pixel_format_linear_colors(const pixel_format *format);
 
 #endif

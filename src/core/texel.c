@@ -1,11 +1,27 @@
-/* Texels to numbers and back, on the host. stdlib/texture/ does the same in kernels. */
+/* Texels to numbers and back, on the host. stdlib/texture/ does the same in kernels.
+ *
+ * The work goes one channel of a run of texels at a time, so that the inner loops are plain. */
 #include "core/basics.h"
 #include "core/pixel_format.h"
 
 #include <math.h>
+#include <pthread.h>
 #include <string.h>
 
-enum { TEXEL_WORDS = 4, SMALL_EXPONENT_BITS = 5, SMALL_EXPONENT_BIAS = 15, HALF_BITS = 16 };
+enum { RUN_TEXELS = 256, SMALL_EXPONENT_BITS = 5, SMALL_EXPONENT_BIAS = 15, HALF_BITS = 16 };
+
+typedef double color[CHANNEL_COUNT];
+
+typedef union float_bits {
+    float value;
+    uint32_t code;
+} float_bits;
+
+/* For n from -126 to 127. */
+static float power_of_two(int n)
+{
+    return (float_bits){.code = (uint32_t)(n + 127) << 23}.value;
+}
 
 static uint32_t low_bits(unsigned width)
 {
@@ -38,48 +54,69 @@ static double linear_to_srgb(double value)
 
 /* A fixed-point channel's value is (code - zero) / steps, kept between low and high. */
 typedef struct fixed_point {
+    unsigned signed_width; /* 32 unless the code has a sign */
     int32_t zero;
     float steps, low, high;
+    bool is_srgb;
 } fixed_point;
 
-static fixed_point fixed_point_of(texel_encoding encoding, unsigned width, bool is_alpha)
-{
-    if (encoding == TEXEL_SNORM)
-        return (fixed_point){0, (float)low_bits(width - 1), -1, 1};
-    if (encoding == TEXEL_UNORM || encoding == TEXEL_SRGB)
-        return (fixed_point){0, (float)low_bits(width), 0, 1};
-    if (is_alpha)
-        return (fixed_point){EXTENDED_ZERO, EXTENDED_STEPS, 0, 1};
-    return (fixed_point){EXTENDED_ZERO, EXTENDED_STEPS, -(float)EXTENDED_ZERO / EXTENDED_STEPS,
-                         (float)(low_bits(width) - EXTENDED_ZERO) / EXTENDED_STEPS};
-}
-
-static float decode_fixed(const pixel_format *format, unsigned channel, uint32_t code)
+static fixed_point fixed_point_of(const pixel_format *format, unsigned channel)
 {
     unsigned width = format->channels[channel].width;
-    fixed_point scale = fixed_point_of(format->encoding, width, channel == ALPHA_CHANNEL);
-    int32_t number = format->encoding == TEXEL_SNORM ? sign_extend(code, width) : (int32_t)code;
-    double value = (double)(number - scale.zero) / scale.steps;
-    if (format->info.is_srgb && channel != ALPHA_CHANNEL)
-        return (float)srgb_to_linear(value);
-    return (float)clamp(value, scale.low, scale.high);
+    bool is_srgb = format->info.is_srgb && channel != ALPHA_CHANNEL;
+    if (format->encoding == TEXEL_SNORM)
+        return (fixed_point){width, 0, (float)low_bits(width - 1), -1, 1};
+    if (format->encoding == TEXEL_UNORM || format->encoding == TEXEL_SRGB)
+        return (fixed_point){32, 0, (float)low_bits(width), 0, 1, is_srgb};
+    if (channel == ALPHA_CHANNEL)
+        return (fixed_point){32, EXTENDED_ZERO, EXTENDED_STEPS, 0, 1};
+    float low = -(float)EXTENDED_ZERO / EXTENDED_STEPS;
+    float high = (float)(low_bits(width) - EXTENDED_ZERO) / EXTENDED_STEPS;
+    return (fixed_point){32, EXTENDED_ZERO, EXTENDED_STEPS, low, high, is_srgb};
 }
 
-static uint32_t encode_fixed(const pixel_format *format, unsigned channel, float value)
+static float decode_fixed(fixed_point scale, uint32_t code)
 {
-    unsigned width = format->channels[channel].width;
-    fixed_point scale = fixed_point_of(format->encoding, width, channel == ALPHA_CHANNEL);
-    double number;
-    if (format->info.is_srgb && channel != ALPHA_CHANNEL)
-        number = floor(clamp(linear_to_srgb(value), scale.low, scale.high) * scale.steps + 0.5);
-    else
-        number = rintf((float)clamp(value, scale.low, scale.high) * scale.steps);
-    return (uint32_t)((int32_t)number + scale.zero);
+    int32_t number = sign_extend(code, scale.signed_width) - scale.zero;
+    if (scale.is_srgb)
+        return (float)srgb_to_linear((double)number / scale.steps);
+    return MIN(MAX((float)number / scale.steps, scale.low), scale.high);
 }
 
-float pixel_format_color(const pixel_format *format, uint32_t code)
+/* rintf() for values below 2^22 in size, without a call. */
+static int32_t round_to_even(float value)
 {
-    return decode_fixed(format, 0, code);
+    return (int32_t)((value + 0x1.8p23f) - 0x1.8p23f);
+}
+
+static uint32_t encode_fixed(fixed_point scale, float value)
+{
+    if (scale.is_srgb)
+        return (uint32_t)(clamp(linear_to_srgb(value), scale.low, scale.high) * scale.steps +
+                          (scale.zero + 0.5));
+    return (uint32_t)(round_to_even((float)clamp(value, scale.low, scale.high) * scale.steps) +
+                      scale.zero);
+}
+
+static float srgb_colors[1 << 8], extended_srgb_colors[1 << 10];
+
+static void tabulate_srgb_colors(void)
+{
+    fixed_point plain =
+        fixed_point_of(pixel_format_of(sprue_format_describe(SPRUE_FORMAT_R8UNORM_SRGB)), 0);
+    fixed_point extended =
+        fixed_point_of(pixel_format_of(sprue_format_describe(SPRUE_FORMAT_BGR10_XR_SRGB)), 0);
+    for (uint32_t code = 0; code < COUNT_OF(srgb_colors); code++)
+        srgb_colors[code] = decode_fixed(plain, code);
+    for (uint32_t code = 0; code < COUNT_OF(extended_srgb_colors); code++)
+        extended_srgb_colors[code] = decode_fixed(extended, code);
+}
+
+const float *pixel_format_linear_colors(const pixel_format *format)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, tabulate_srgb_colors);
+    return format->encoding == TEXEL_SRGB ? srgb_colors : extended_srgb_colors;
 }
 
 static unsigned mantissa_bits(unsigned width)
@@ -96,8 +133,8 @@ static float decode_small_float(uint32_t code, unsigned width)
     if (exponent == (int)low_bits(SMALL_EXPONENT_BITS))
         size = mantissa ? NAN : INFINITY;
     else
-        size = ldexpf((float)(mantissa | (exponent > 0) << bits),
-                      MAX(exponent, 1) - SMALL_EXPONENT_BIAS - bits);
+        size = (float)(mantissa | (exponent > 0) << bits) *
+               power_of_two(MAX(exponent, 1) - SMALL_EXPONENT_BIAS - bits);
     return code >> (HALF_BITS - 1) ? -size : size;
 }
 
@@ -115,11 +152,11 @@ static uint32_t encode_small_float(float value, unsigned width)
     uint32_t sign = signbit(value) ? 1u << (HALF_BITS - 1) : 0;
     if (isinf(value))
         return sign | infinity;
-    float size = fabsf(value);
-    int exponent = ilogbf(fmaxf(size, ldexpf(1, 1 - SMALL_EXPONENT_BIAS)));
+    float_bits size = {MIN(fabsf(value), 0x1p16f)};
+    int exponent = MAX((int)(size.code >> 23) - 127, 1 - SMALL_EXPONENT_BIAS);
     /* The mantissa's leading one, and any carry from rounding, add to the exponent. */
     uint32_t code = ((uint32_t)(exponent + SMALL_EXPONENT_BIAS - 1) << bits) +
-                    (uint32_t)rintf(ldexpf(size, bits - exponent));
+                    (uint32_t)round_to_even(size.value * power_of_two(bits - exponent));
     return sign | MIN(code, is_half ? infinity : infinity - 1);
 }
 
@@ -127,10 +164,10 @@ static uint32_t encode_shared_exponent(const pixel_format *format, const double 
 {
     unsigned width = format->channels[0].width;
     int top_exponent = (int)low_bits(SMALL_EXPONENT_BITS) - SHARED_EXPONENT_BIAS;
-    double color[3], largest = 0;
+    double rgb[3], largest = 0;
     for (int c = 0; c < 3; c++) {
-        color[c] = clamp((float)rgba[c], 0, ldexp(low_bits(width), top_exponent));
-        largest = MAX(largest, color[c]);
+        rgb[c] = clamp((float)rgba[c], 0, ldexp(low_bits(width), top_exponent));
+        largest = MAX(largest, rgb[c]);
     }
     int exponent = -SHARED_EXPONENT_BIAS;
     while (round(ldexp(largest, -exponent)) > low_bits(width))
@@ -138,85 +175,123 @@ static uint32_t encode_shared_exponent(const pixel_format *format, const double 
 
     uint32_t word = (uint32_t)(exponent + SHARED_EXPONENT_BIAS) << SHARED_EXPONENT_AT;
     for (int c = 0; c < 3; c++)
-        word |= (uint32_t)round(ldexp(color[c], -exponent)) << format->channels[c].offset;
+        word |= (uint32_t)round(ldexp(rgb[c], -exponent)) << format->channels[c].offset;
     return word;
 }
 
-typedef union float_bits {
-    float value;
-    uint32_t code;
-} float_bits;
-
-static double decode_channel(const pixel_format *format, unsigned channel, const uint32_t *words)
+static void load_codes(const pixel_format *format, channel_field field, const uint8_t *texels,
+                       uint32_t *codes, size_t count)
 {
-    channel_field field = format->channels[channel];
-    if (!field.width)
-        return missing_channel_value(channel);
-    uint32_t code = words[field.offset / 32] >> field.offset % 32 & low_bits(field.width);
-    switch (format->encoding) {
-    case TEXEL_UINT:
-        return code;
-    case TEXEL_SINT:
-        return sign_extend(code, field.width);
-    case TEXEL_FLOAT:
-        return (float_bits){.code = code}.value;
-    case TEXEL_SMALL_FLOAT:
-        return decode_small_float(code, field.width);
-    case TEXEL_SHARED_EXPONENT:
-        return ldexp(code, (int)(words[0] >> SHARED_EXPONENT_AT) - SHARED_EXPONENT_BIAS);
-    default:
-        return decode_fixed(format, channel, code);
+    const uint8_t *at = texels + field.offset / 32 * sizeof(uint32_t);
+    size_t size = format->info.texel_size;
+    for (size_t i = 0; i < count; i++, at += size) {
+        uint32_t word = size == 1 ? at[0] : at[0] | at[1] << 8;
+        if (size >= sizeof word)
+            memcpy(&word, at, sizeof word);
+        codes[i] = word >> field.offset % 32 & low_bits(field.width);
     }
 }
 
-static uint32_t encode_channel(const pixel_format *format, unsigned channel, double value)
+static void decode_channel(const pixel_format *format, unsigned c, const uint8_t *texels,
+                           color *colors, size_t count)
 {
-    unsigned width = format->channels[channel].width;
-    switch (format->encoding) {
-    case TEXEL_UINT:
-        return (uint32_t)clamp(value, 0, low_bits(width));
-    case TEXEL_SINT:
-        return (uint32_t)(int32_t)clamp(value, -1.0 - low_bits(width - 1), low_bits(width - 1));
-    case TEXEL_FLOAT:
-        return (float_bits){.value = (float)value}.code;
-    case TEXEL_SMALL_FLOAT:
-        return encode_small_float((float)value, width);
-    default:
-        return encode_fixed(format, channel, (float)value);
+    unsigned width = format->channels[c].width;
+    uint32_t codes[RUN_TEXELS], exponents[RUN_TEXELS];
+    load_codes(format, format->channels[c], texels, codes, count);
+    if (!width) {
+        for (size_t i = 0; i < count; i++)
+            colors[i][c] = missing_channel_value(c);
+    } else if (format->info.value != SPRUE_SCALAR_FLOAT) {
+        for (size_t i = 0; i < count; i++)
+            colors[i][c] =
+                format->encoding == TEXEL_SINT ? (double)sign_extend(codes[i], width) : codes[i];
+    } else if (format->encoding == TEXEL_FLOAT) {
+        for (size_t i = 0; i < count; i++)
+            colors[i][c] = (float_bits){.code = codes[i]}.value;
+    } else if (format->encoding == TEXEL_SMALL_FLOAT) {
+        for (size_t i = 0; i < count; i++)
+            colors[i][c] = decode_small_float(codes[i], width);
+    } else if (format->encoding == TEXEL_SHARED_EXPONENT) {
+        load_codes(format, (channel_field){SHARED_EXPONENT_AT, SMALL_EXPONENT_BITS}, texels,
+                   exponents, count);
+        for (size_t i = 0; i < count; i++)
+            colors[i][c] = (float)codes[i] * power_of_two((int)exponents[i] - SHARED_EXPONENT_BIAS);
+    } else if (format->info.is_srgb && c != ALPHA_CHANNEL) {
+        const float *linear = pixel_format_linear_colors(format);
+        for (size_t i = 0; i < count; i++)
+            colors[i][c] = linear[codes[i]];
+    } else {
+        fixed_point scale = fixed_point_of(format, c);
+        for (size_t i = 0; i < count; i++)
+            colors[i][c] = decode_fixed(scale, codes[i]);
     }
 }
 
-static void encode_texel(const pixel_format *format, const double *rgba, uint32_t *words)
+/* Adds to texels whose field is zero. */
+static void store_codes(const pixel_format *format, channel_field field, uint8_t *texels,
+                        const uint32_t *codes, size_t count)
+{
+    size_t size = format->info.texel_size;
+    for (unsigned byte = field.offset / 8; byte * 8 < field.offset + field.width; byte++)
+        for (size_t i = 0; i < count; i++)
+            texels[i * size + byte] |=
+                (codes[i] & low_bits(field.width)) << field.offset % 32 >> byte % 4 * 8;
+}
+
+static void encode_channel(const pixel_format *format, unsigned c, const color *colors,
+                           uint8_t *texels, size_t count)
+{
+    unsigned width = format->channels[c].width;
+    uint32_t codes[RUN_TEXELS];
+    if (format->info.value != SPRUE_SCALAR_FLOAT) {
+        bool is_signed = format->encoding == TEXEL_SINT;
+        double high = low_bits(width - is_signed), low = is_signed ? -1 - high : 0;
+        for (size_t i = 0; i < count; i++)
+            codes[i] = (uint32_t)(int64_t)clamp(colors[i][c], low, high);
+    } else if (format->encoding == TEXEL_FLOAT) {
+        for (size_t i = 0; i < count; i++)
+            codes[i] = (float_bits){(float)colors[i][c]}.code;
+    } else if (format->encoding == TEXEL_SMALL_FLOAT) {
+        for (size_t i = 0; i < count; i++)
+            codes[i] = encode_small_float((float)colors[i][c], width);
+    } else {
+        fixed_point scale = fixed_point_of(format, c);
+        for (size_t i = 0; i < count; i++)
+            codes[i] = encode_fixed(scale, (float)colors[i][c]);
+    }
+    store_codes(format, format->channels[c], texels, codes, count);
+}
+
+static void encode_run(const pixel_format *format, const color *colors, uint8_t *texels,
+                       size_t count)
 {
     if (format->encoding == TEXEL_SHARED_EXPONENT) {
-        words[0] = encode_shared_exponent(format, rgba);
+        for (size_t i = 0; i < count; i++) {
+            uint32_t word = encode_shared_exponent(format, colors[i]);
+            memcpy(texels + i * sizeof word, &word, sizeof word);
+        }
         return;
     }
-    for (unsigned c = 0; c < CHANNEL_COUNT; c++) {
-        channel_field field = format->channels[c];
-        if (field.width)
-            words[field.offset / 32] |= (encode_channel(format, c, rgba[c]) & low_bits(field.width))
-                                        << field.offset % 32;
-    }
+    memset(texels, 0, count * format->info.texel_size);
+    for (unsigned c = 0; c < CHANNEL_COUNT; c++)
+        if (format->channels[c].width)
+            encode_channel(format, c, colors, texels, count);
 }
 
 void sprue_format_decode(const sprue_format_info *format, const void *texels, double *rgba,
                          uint64_t count)
 {
-    for (uint64_t i = 0; i < count; i++) {
-        uint32_t words[TEXEL_WORDS] = {0};
-        memcpy(words, (const char *)texels + i * format->texel_size, format->texel_size);
+    for (uint64_t i = 0; i < count; i += RUN_TEXELS)
         for (unsigned c = 0; c < CHANNEL_COUNT; c++)
-            *rgba++ = decode_channel(pixel_format_of(format), c, words);
-    }
+            decode_channel(pixel_format_of(format), c,
+                           (const uint8_t *)texels + i * format->texel_size, (color *)rgba + i,
+                           MIN(RUN_TEXELS, count - i));
 }
 
 void sprue_format_encode(const sprue_format_info *format, const double *rgba, void *texels,
                          uint64_t count)
 {
-    for (uint64_t i = 0; i < count; i++) {
-        uint32_t words[TEXEL_WORDS] = {0};
-        encode_texel(pixel_format_of(format), rgba + i * CHANNEL_COUNT, words);
-        memcpy((char *)texels + i * format->texel_size, words, format->texel_size);
-    }
+    for (uint64_t i = 0; i < count; i += RUN_TEXELS)
+        encode_run(pixel_format_of(format), (const color *)rgba + i,
+                   (uint8_t *)texels + i * format->texel_size, MIN(RUN_TEXELS, count - i));
 }

@@ -3,6 +3,8 @@
 
 #include <sprue/heap.h>
 
+#include <string.h>
+
 static void destroy_texture(void *self)
 {
     sprue_texture *texture = self;
@@ -48,8 +50,9 @@ sprue_status texture_publish(sprue_texture *texture, sprue_error **error)
                                span.pitch.bytes_per_row, span.pitch.bytes_per_image};
         texture_level_extent(&texture->desc, i, descriptor->levels[i].extent);
     }
-    for (uint32_t code = 0; code < color_count; code++)
-        descriptor->linear_colors[code] = pixel_format_color(format, code);
+    if (color_count)
+        memcpy(descriptor->linear_colors, pixel_format_linear_colors(format),
+               color_count * sizeof(float));
     texture->base.base.id = texture->descriptor->memory.address;
     return SPRUE_OK;
 }
