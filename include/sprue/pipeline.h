@@ -18,6 +18,9 @@ typedef struct sprue_pipeline_desc {
     /* Promises about the groups of every dispatch. A dispatch that breaks one is refused. */
     bool has_whole_simdgroups;      /* a multiple of the SIMD width */
     sprue_size required_group_size; /* all zero: any */
+    /* A function constant that the kernel needs but that was not set is an error, unless this makes
+     * it 0. Programs written for Metal rely on that. */
+    bool zeroes_unset_constants;
 } sprue_pipeline_desc;
 
 /* Lives as long as the pipeline, and grows at the end. */

@@ -19,7 +19,7 @@ static void run_passes(ir_context *ir, void *data)
     IR_PASS(ir_specialise_constants, ir, request);
     IR_PASS(ir_pin_reconvergence, ir);
     IR_PASS(ir_inline_calls, ir);
-    IR_PASS(ir_localise_constants, ir);
+    IR_PASS(ir_localise_constants, ir, request);
     ir_run_llvm(ir, "function(sccp," IR_SIMPLIFY ",adce),globaldce");
     IR_PASS(ir_place_group_variables, ir, &kernel->traits);
     IR_PASS(ir_summarise, ir, kernel);
@@ -34,6 +34,7 @@ static cache_key key_of(const ir_request *request)
     cache_key key = {0};
     cache_key_add(&key, request->bitcode.data, request->bitcode.size);
     cache_key_add(&key, request->constants, request->constant_count * sizeof *request->constants);
+    cache_key_add(&key, &request->zeroes_unset_constants, sizeof request->zeroes_unset_constants);
     for (uint32_t i = 0; i < request->info->argument_count; i++) {
         const sprue_argument *argument = request->info->arguments[i];
         uint32_t facts[] = {argument->kind, argument->slot, argument->slot_count};

@@ -20,6 +20,7 @@ typedef struct ir_request {
     const ir_constant *constants; /* those that were set; unused bytes are zero */
     uint32_t constant_count;
     cache *cache;
+    bool zeroes_unset_constants;
 } ir_request;
 
 /* An argument once function constants are known. */

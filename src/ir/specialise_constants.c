@@ -28,6 +28,7 @@ static void set_constant(ir_context *ir, const ir_constant *constant)
         ir->module, LLVMTypeOf(bytes), "", LLVMGetPointerAddressSpace(LLVMTypeOf(declared)));
     LLVMSetInitializer(defined, bytes);
     LLVMSetGlobalConstant(defined, true);
+    LLVMSetLinkage(defined, LLVMInternalLinkage);
     LLVMSetAlignment(defined, sizeof constant->bytes);
     LLVMReplaceAllUsesWith(declared, defined);
     LLVMDeleteGlobal(declared);
@@ -103,9 +104,11 @@ static LLVMValueRef make_private_copy(ir_context *ir, LLVMValueRef global)
 }
 
 /* Needs: every call inlined. */
-void ir_localise_constants(ir_context *ir)
+void ir_localise_constants(ir_context *ir, const ir_request *request)
 {
     answer_whether_defined(ir);
+    for (uint32_t i = 0; request->zeroes_unset_constants && i < request->info->constant_count; i++)
+        set_constant(ir, &(ir_constant){.index = request->info->constants[i]->index});
 
     ir_map copies = {0};
     ir_insert_before(ir, LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(ir->kernel)));

@@ -86,8 +86,12 @@ static sprue_status prepare(sprue_pipeline *pipeline, const sprue_pipeline_desc 
     sprue_status status = msl_unit_compile(function->unit, function->source_name, &source, error);
     if (status != SPRUE_OK)
         return status;
-    ir_request request = {source->bitcode, source->info, function->constants.items,
-                          (uint32_t)function->constants.count, device->cache};
+    ir_request request = {source->bitcode,
+                          source->info,
+                          function->constants.items,
+                          (uint32_t)function->constants.count,
+                          device->cache,
+                          desc->zeroes_unset_constants};
     status = ir_kernel_prepare(&request, &pipeline->kernel, error);
     if (status != SPRUE_OK)
         return status;

@@ -50,35 +50,50 @@ static bool has_varying_pointer(widener *w, const address_sum *sum)
     return false;
 }
 
-lane_addresses addresses_of(widener *w, LLVMValueRef pointer)
+/* The uniform terms make the base, and the others, less `bias`, the indices. */
+static lane_addresses split_address(widener *w, const address_sum *sum, uint32_t scale,
+                                    int64_t bias)
 {
     LLVMBuilderRef b = w->builder;
     LLVMTypeRef i64 = w->ir->i64, words = vector_type(w->ir->i32);
+    lane_addresses at = {
+        .base = ir_integer(i64, (int64_t)(sum->constant + (uint64_t)bias * scale)),
+        .indices = ir_integer(words, -bias),
+        .scale = scale,
+    };
+    for (const address_term *term = sum->terms; term < sum->terms + sum->count; term++) {
+        LLVMValueRef value = value_plain(w, term->value);
+        int64_t factor = (int64_t)term->scale;
+        if (is_uniform(w, term->value))
+            at.base = LLVMBuildAdd(b, scale_term(w, value, term, i64, factor), at.base, "");
+        else
+            at.indices =
+                LLVMBuildAdd(b, scale_term(w, value, term, words, factor / scale), at.indices, "");
+    }
+    return at;
+}
+
+lane_addresses addresses_of(widener *w, LLVMValueRef pointer)
+{
     address_sum sum = address_for_code(w->analysis, pointer);
     index_range range = measure_indices(w, &sum);
-    bool is_small_memory = !(memory_spaces_of(pointer) & (MEMORY_DEVICE | MEMORY_CONSTANT));
-    bool fits_signed = is_small_memory || (range.least >= INT32_MIN && range.most <= INT32_MAX);
+    bool fits_signed = range.least >= INT32_MIN && range.most <= INT32_MAX;
     bool fits_unsigned = range.least >= 0 && range.most <= UINT32_MAX;
-    if (has_varying_pointer(w, &sum) || (!fits_signed && !fits_unsigned))
+    bool is_scratch = !(memory_spaces_of(pointer) & (MEMORY_DEVICE | MEMORY_CONSTANT));
+    if (has_varying_pointer(w, &sum) || !(fits_signed || fits_unsigned || is_scratch))
         return (lane_addresses){.indices = value_vector(w, pointer), .scale = 1};
 
     /* An unsigned index becomes a signed one from the middle of its range. */
-    int64_t bias = fits_signed ? 0 : INT64_C(1) << 31;
-    lane_addresses at = {
-        .base = ir_integer(i64, (int64_t)(sum.constant + (uint64_t)bias * range.scale)),
-        .indices = ir_integer(words, bias),
-        .scale = range.scale,
-    };
-    for (const address_term *term = sum.terms; term < sum.terms + sum.count; term++) {
-        LLVMValueRef value = value_plain(w, term->value);
-        int64_t scale = (int64_t)term->scale;
-        if (is_uniform(w, term->value))
-            at.base = LLVMBuildAdd(b, scale_term(w, value, term, i64, scale), at.base, "");
-        else
-            at.indices = LLVMBuildAdd(b, scale_term(w, value, term, words, scale / range.scale),
-                                      at.indices, "");
-    }
-    return at;
+    if (fits_signed || fits_unsigned)
+        return split_address(w, &sum, range.scale, fits_signed ? 0 : INT64_C(1) << 31);
+
+    /* Scratch memory is so small that the low 32 bits of an address say where in it that is. */
+    lane_addresses at = split_address(w, &sum, 1, 0);
+    LLVMValueRef start = CALL_FIELD(w, w->ir->i64, group_memory);
+    LLVMValueRef shared =
+        LLVMBuildTrunc(w->builder, LLVMBuildSub(w->builder, at.base, start, ""), w->ir->i32, "");
+    return (lane_addresses){start,
+                            LLVMBuildAdd(w->builder, at.indices, vector_splat(w, shared), ""), 1};
 }
 
 static LLVMValueRef full_addresses(widener *w, const lane_addresses *at)

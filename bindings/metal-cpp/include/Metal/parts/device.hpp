@@ -244,6 +244,7 @@ private:
     static sprue_pipeline_desc pipelineOf(const Function *function)
     {
         auto description = Private::emptyDescription<sprue_pipeline_desc>();
+        description.zeroes_unset_constants = true;
         description.function = Private::c(function);
         return description;
     }

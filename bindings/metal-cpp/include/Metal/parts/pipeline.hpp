@@ -51,6 +51,7 @@ public:
     sprue_pipeline_desc toC() const
     {
         auto description = Private::emptyDescription<sprue_pipeline_desc>();
+        description.zeroes_unset_constants = true;
         description.label = Private::c(label());
         description.function = Private::c(computeFunction());
         description.max_threads = Private::narrow(maxTotalThreadsPerThreadgroup_);
