@@ -9,7 +9,6 @@ from actions import (
     braced,
     declare,
     declare_pointer,
-    lane_condition,
     observe,
     observe_fields,
     private_arrays,
@@ -18,6 +17,7 @@ from actions import (
     touch_cells,
 )
 from expressions import condition, index, pick, read, scalar_type, value
+from lane_operations import LANE_OPERATIONS, lane_condition
 from program import Program
 from scope import SHARED, Counter, Pointer, Scope, Variable
 from syntax import UINT, Block, Condition, Function, Node
@@ -34,7 +34,7 @@ def _statements(g, scope, count):
     for _ in range(count):
         g.budget -= 1
         nest = g.budget > 0 and scope.depth < MAX_DEPTH
-        statements.append(g.attempt(STATEMENTS if nest else ACTIONS, scope))
+        statements.append(g.attempt(STATEMENTS if nest else PLAIN_STATEMENTS, scope))
     statements += [observe(Node(v.name), v.type) for v in scope.variables[variables:]]
     statements += [observe(Node(c.name)) for c in scope.counters[counters:]]
     for p in scope.pointers[pointers:]:
@@ -221,7 +221,8 @@ def call(g, scope):
     return Node(f"h = {callee.name}(h, {listed});", *arguments)
 
 
-STATEMENTS = {**ACTIONS, branch: 10, loop: 9, jump: 9, switch: 1.5, call: 3}
+PLAIN_STATEMENTS = {**ACTIONS, **LANE_OPERATIONS}
+STATEMENTS = {**PLAIN_STATEMENTS, branch: 10, loop: 9, jump: 9, switch: 1.5, call: 3}
 
 
 def _observe_threadgroup_memory(scope):

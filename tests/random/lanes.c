@@ -3,24 +3,15 @@
 int64_t combine(operation how, int64_t a, int64_t b)
 {
     switch (how) {
-    case ADD:
-        return (int64_t)((uint64_t)a + (uint64_t)b);
-    case SUBTRACT:
-        return (int64_t)((uint64_t)a - (uint64_t)b);
-    case MULTIPLY:
-        return (int64_t)((uint64_t)a * (uint64_t)b);
-    case AND:
-        return a & b;
-    case OR:
-        return a | b;
-    case XOR:
-        return a ^ b;
-    case LEAST:
-        return a < b ? a : b;
-    case GREATEST:
-        return a > b ? a : b;
-    case REPLACE:
-        break;
+    case ADD: return (int64_t)((uint64_t)a + (uint64_t)b);
+    case SUBTRACT: return (int64_t)((uint64_t)a - (uint64_t)b);
+    case MULTIPLY: return (int64_t)((uint64_t)a * (uint64_t)b);
+    case AND: return a & b;
+    case OR: return a | b;
+    case XOR: return a ^ b;
+    case LEAST: return a < b ? a : b;
+    case GREATEST: return a > b ? a : b;
+    case REPLACE: break;
     }
     return b;
 }
@@ -29,16 +20,11 @@ static uint32_t lanes_within(reach lanes, uint32_t active)
 {
     uint32_t own = self->index % LANES;
     switch (lanes) {
-    case OWN_QUAD:
-        return active & 15u << (own & ~3u);
-    case LANES_BELOW:
-        return active & ((1u << own) - 1);
-    case LANES_UP_TO_OWN:
-        return active & ((2u << own) - 1);
-    case FIRST_LANE:
-        return active & -active;
-    case ALL_LANES:
-        break;
+    case OWN_QUAD: return active & 15u << (own & ~3u);
+    case LANES_BELOW: return active & ((1u << own) - 1);
+    case LANES_UP_TO_OWN: return active & ((2u << own) - 1);
+    case FIRST_LANE: return active & -active;
+    case ALL_LANES: break;
     }
     return active;
 }
