@@ -102,7 +102,11 @@ static double load_scalar(encoding type, const unsigned char *at)
 {
     if (type.scalar == SPRUE_SCALAR_UCHAR)
         return *at;
-    return type.scalar == SPRUE_SCALAR_FLOAT ? *(const float *)at : (double)number_load(type, at);
+    if (type.scalar != SPRUE_SCALAR_FLOAT)
+        return (double)number_load(type, at);
+    float value;
+    memcpy(&value, at, sizeof value);
+    return value;
 }
 
 static void store_scalar(encoding type, unsigned char *at, double value)
