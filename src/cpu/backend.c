@@ -3,6 +3,7 @@
 #include "cpu/backend.h"
 
 #include "core/error.h"
+#include "cpu/fault.h"
 #include "cpu/memory.h"
 #include "cpu/program.h"
 
@@ -154,6 +155,7 @@ static sprue_status run(backend_device *device, const command *commands, size_t 
                         sprue_error **error)
 {
     (void)device;
+    fault_claim_signals();
     sprue_status status = SPRUE_OK;
     for (size_t i = 0; i < count && status == SPRUE_OK; i++)
         status = run_one(&commands[i], error);

@@ -20,8 +20,10 @@ static uint32_t power_of_two_above(uint32_t value, uint32_t limit)
  * so that a kernel that walks down columns still finds them in the cache. */
 static void choose_groups(grid_layout *layout, uint32_t workers)
 {
-    enum { GROUPS_PER_WORKER = 16, ROWS = 4 };
-    uint64_t share = threads_at_most(layout->grid, UINT32_MAX) / GROUPS_PER_WORKER / workers;
+    enum { GROUPS_PER_WORKER = 16, ROWS = 4, TOO_FEW_TO_SHARE = 256 };
+    uint64_t share = threads_at_most(layout->grid, UINT32_MAX);
+    if (share > TOO_FEW_TO_SHARE)
+        share /= (uint64_t)GROUPS_PER_WORKER * workers;
     uint32_t threads = MAX(power_of_two_above((uint32_t)share, MAX_GROUP_THREADS), SIMD_WIDTH);
     uint32_t widest = layout->grid[1] >= ROWS ? MAX(threads / ROWS, SIMD_WIDTH) : threads;
     layout->asked[0] = power_of_two_above(layout->grid[0], widest);

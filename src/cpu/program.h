@@ -36,7 +36,8 @@ sprue_status cpu_program_list(cpu_program *program, const launch *work, cpu_list
 
 /* Runs a dispatch to its end on the calling thread, joined by workers once it proves long enough to
  * be worth waking them. Any number of threads may call it at once. Fails with SPRUE_ERROR_FAULT or
- * SPRUE_ERROR_TIMEOUT, each with its rule and the kernel's place, or as compiling does. */
+ * SPRUE_ERROR_TIMEOUT, each with its rule and the kernel's place, or as compiling does. Call
+ * fault_claim_signals() first. */
 sprue_status cpu_program_run(cpu_program *program, const launch *work, sprue_error **error);
 
 #endif

@@ -240,7 +240,6 @@ static sprue_status run_watched(dispatch *job, const scratch *memory, sprue_erro
     if (limit && !watchdog_add(&engine->dog, &entry))
         return fail_with(error, SPRUE_ERROR_OUT_OF_MEMORY, "a thread cannot be started");
 
-    fault_claim_signals();
     runner r = make_runner(job, memory);
     if (engine->thread_count > 1 && job->group_count > 1)
         run_with_help(&r);

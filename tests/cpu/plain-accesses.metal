@@ -1,0 +1,75 @@
+// Addresses with a shape need neither a gather nor a helper, and uniform branches need no mask.
+
+// REQUIRES: avx2
+// DEFINE: %{emit} = env SPRUE_CPU=x86-64-v3 sprue compile %s --emit llvm
+// DEFINE: %{plain} = FileCheck %s --implicit-check-not=llvm.masked --implicit-check-not='call void %'
+// RUN: %{emit} -k side_by_side --group-size 64 | %{plain} --check-prefix=SIDE
+// RUN: %{emit} -k structs --group-size 64 | %{plain} --check-prefix=STRUCTS
+// RUN: %{emit} -k tile --group-size 8,8 | %{plain} --check-prefix=TILE
+// RUN: %{emit} -k stepped --group-size 64 | %{plain} --check-prefix=STEPPED
+// RUN: %{emit} -k private_array --group-size 64 | %{plain} --check-prefix=PRIVATE
+// RUN: %{emit} -k clamped --group-size 64 | FileCheck %s --check-prefix=CLAMPED
+// RUN: %{emit} -k looked_up --group-size 64 | FileCheck %s --check-prefix=LOOKED-UP
+
+#include <metal_stdlib>
+using namespace metal;
+
+// SIDE: load <32 x float>
+// SIDE: store <32 x float>
+kernel void side_by_side(device float *values, constant uint &first,
+                         uint i [[thread_position_in_grid]])
+{
+    if (first > 0)
+        values[first + i] *= 2;
+}
+
+// Sixteen registers of input are read once each.
+// STRUCTS-COUNT-16: load <8 x i32>
+// STRUCTS-NOT: load <8 x i32>
+kernel void structs(device const float4 *in, device float *out, uint i [[thread_position_in_grid]])
+{
+    out[i] = dot(in[i], in[i]);
+}
+
+// TILE-COUNT-4: store <8 x i32>
+kernel void tile(device int *image, constant uint &pitch, uint2 p [[thread_position_in_grid]],
+                 uint2 t [[thread_position_in_threadgroup]])
+{
+    image[p.y * pitch + p.x] = t.x;
+}
+
+// STEPPED-NOT: phi <32 x i64>
+// STEPPED: load <32 x float>
+kernel void stepped(device const float *in, device float *out, constant uint2 &steps,
+                    uint i [[thread_position_in_grid]])
+{
+    device const float *at = in + (steps.x + i);
+    float sum = 0;
+    for (uint k = 0; k < steps.y; k++, at += steps.x)
+        sum += *at;
+    out[i] = sum;
+}
+
+// PRIVATE: store <32 x i32>
+kernel void private_array(device int *out, constant uint &count, uint i [[thread_position_in_grid]])
+{
+    int own[100];
+    for (uint k = 0; k < count; k++)
+        own[k] = i * k;
+    out[i] = own[count / 2];
+}
+
+// CLAMPED-DAG: load <8 x i32>
+// CLAMPED-DAG: llvm.masked.gather
+kernel void clamped(device const int *in, device int *out, constant uint &last,
+                    uint i [[thread_position_in_grid]])
+{
+    out[i] = in[min(i + 1, last)];
+}
+
+// LOOKED-UP-NOT: load <8 x i32>
+// LOOKED-UP: llvm.masked.gather
+kernel void looked_up(device const int *in, device uint *indices, uint i [[thread_position_in_grid]])
+{
+    indices[i] = in[indices[i]];
+}
