@@ -34,3 +34,7 @@ config.substitutions += [
 
 if os.path.exists(f"{prefix}/lib/pkgconfig/sprue-objc.pc"):
     config.available_features.add("objc")
+
+with open("/proc/cpuinfo") as cpuinfo:
+    if "avx2" in cpuinfo.read().split():
+        config.available_features.add("avx2")
