@@ -34,7 +34,7 @@ static vector_unit unit_of(const char *features)
     if (strstr(features, "+avx512bw") && strstr(features, "+avx512vl") &&
         strstr(features, "+avx512dq"))
         return VECTORS_AVX512;
-    return strstr(features, "+avx2") && strstr(features, "+fma") ? VECTORS_AVX2 : VECTORS_BASIC;
+    return strstr(features, "+avx2") && strstr(features, "+f16c") ? VECTORS_AVX2 : VECTORS_BASIC;
 }
 
 static sprue_status describe(cpu_target *target, const char *name, const char *features,

@@ -5,52 +5,6 @@
 
 #include <math.h>
 
-static bool is_short_float(LLVMTypeRef type)
-{
-    return LLVMGetTypeKind(type) == LLVMHalfTypeKind || LLVMGetTypeKind(type) == LLVMBFloatTypeKind;
-}
-
-/* A value whose original has `type`, ready to compute with. */
-static LLVMValueRef unpack_float(widener *w, LLVMValueRef value, LLVMTypeRef type)
-{
-    LLVMBuilderRef b = w->builder;
-    LLVMTypeRef shape_type = LLVMTypeOf(value), floats = ir_type_like(shape_type, w->ir->f32);
-    if (LLVMGetTypeKind(type) == LLVMHalfTypeKind)
-        return LLVMBuildFPExt(b, LLVMBuildBitCast(b, value, ir_type_like(shape_type, type), ""),
-                              floats, "");
-    if (LLVMGetTypeKind(type) != LLVMBFloatTypeKind)
-        return value;
-    LLVMTypeRef words = ir_type_like(shape_type, w->ir->i32);
-    value = LLVMBuildShl(b, LLVMBuildZExt(b, value, words, ""), ir_integer(words, 16), "");
-    return LLVMBuildBitCast(b, value, floats, "");
-}
-
-/* To nearest, ties to even. LLVM would call a function for each lane. */
-static LLVMValueRef round_to_bfloat(widener *w, LLVMValueRef value)
-{
-    LLVMBuilderRef b = w->builder;
-    LLVMTypeRef words = ir_type_like(LLVMTypeOf(value), w->ir->i32);
-    LLVMValueRef bits = LLVMBuildBitCast(b, value, words, ""), sixteen = ir_integer(words, 16);
-    LLVMValueRef is_odd =
-        LLVMBuildAnd(b, LLVMBuildLShr(b, bits, sixteen, ""), ir_integer(words, 1), "");
-    LLVMValueRef rounded =
-        LLVMBuildAdd(b, LLVMBuildAdd(b, bits, ir_integer(words, 0x7fff), ""), is_odd, "");
-    LLVMValueRef quiet = LLVMBuildOr(b, bits, ir_integer(words, 0x400000), "");
-    bits = LLVMBuildSelect(b, LLVMBuildFCmp(b, LLVMRealUNO, value, value, ""), quiet, rounded, "");
-    return ir_slice_bits(w->ir, bits, 16, ir_type_like(words, w->ir->i16));
-}
-
-static LLVMValueRef pack_float(widener *w, LLVMValueRef value, LLVMTypeRef type)
-{
-    if (LLVMGetTypeKind(type) == LLVMBFloatTypeKind)
-        return round_to_bfloat(w, value);
-    if (LLVMGetTypeKind(type) != LLVMHalfTypeKind)
-        return value;
-    LLVMTypeRef model = LLVMTypeOf(value);
-    value = LLVMBuildFPTrunc(w->builder, value, ir_type_like(model, type), "");
-    return LLVMBuildBitCast(w->builder, value, ir_type_like(model, w->ir->i16), "");
-}
-
 /* LLVM's own lowering of the saturating conversions is lane by lane. */
 static LLVMValueRef convert_saturating(widener *w, LLVMValueRef x, unsigned bits, bool is_signed)
 {
@@ -240,12 +194,14 @@ LLVMValueRef arithmetic_emit(widener *w, LLVMValueRef instruction, LLVMValueRef 
     bool computes = !only_moves_bits(instruction);
     if (LLVMIsACallInst(instruction))
         find_intrinsic(w, instruction);
-    if (computes) {
-        for (unsigned i = 0; i < uniformity_operand_count(instruction); i++)
-            operands[i] = unpack_float(w, operands[i], LLVMTypeOf(LLVMGetOperand(instruction, i)));
-        if (is_short_float(original))
-            result = w->ir->f32;
+    bool rounds = computes && is_short_float(original);
+    for (unsigned i = 0; computes && i < uniformity_operand_count(instruction); i++) {
+        LLVMTypeRef type = LLVMTypeOf(LLVMGetOperand(instruction, i));
+        if (is_short_float(type))
+            operands[i] = short_float_unpack(w, operands[i], type);
     }
+    if (rounds)
+        result = w->ir->f32;
 
     LLVMValueRef value =
         emit_operation(w, instruction, operands, is_vector ? vector_type(result) : result);
@@ -253,5 +209,5 @@ LLVMValueRef arithmetic_emit(widener *w, LLVMValueRef instruction, LLVMValueRef 
     if ((made == LLVMFAdd || made == LLVMFSub || made == LLVMFMul) &&
         made == ir_opcode(instruction))
         LLVMSetFastMathFlags(value, LLVMGetFastMathFlags(instruction) & LLVMFastMathAllowContract);
-    return computes ? pack_float(w, value, original) : value;
+    return rounds ? short_float_pack(w, value, original) : value;
 }

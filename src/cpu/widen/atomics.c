@@ -137,7 +137,7 @@ static void update_in_turn(widener *w, LLVMValueRef atomic)
 void atomic_emit(widener *w, LLVMValueRef atomic)
 {
     LLVMTypeRef type = memory_access_type(atomic);
-    if (lane_type(w, type) != type && LLVMGetTypeKind(type) != LLVMPointerTypeKind)
+    if (is_short_float(type))
         ir_fail(w->ir, SPRUE_ERROR_UNSUPPORTED, atomic,
                 "atomics on 16-bit floats are not supported");
     /* Adding floats to each other first could round in a way that no order of the lanes does. */

@@ -166,6 +166,12 @@ LLVMValueRef arithmetic_emit(widener *w, LLVMValueRef instruction, LLVMValueRef 
                              bool is_vector);
 bool arithmetic_keeps_scalar(widener *w, LLVMValueRef instruction, unsigned operand);
 
+/* ---- short_floats.c: `type` is half or bfloat ---- */
+
+bool is_short_float(LLVMTypeRef type);
+LLVMValueRef short_float_unpack(widener *w, LLVMValueRef value, LLVMTypeRef type);
+LLVMValueRef short_float_pack(widener *w, LLVMValueRef value, LLVMTypeRef type);
+
 /* ---- division.c ---- */
 
 /* `divisor` is a scalar if it is uniform. */
