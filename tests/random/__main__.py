@@ -84,19 +84,37 @@ def compare(name, folder):
     return Failure("wrong result", f"{detail}; word {wrong[0] // 4} is {a:#x}, not {b:#x}")
 
 
-def check(program, position, options, folder):
-    """Runs `program`, which is the kernel at `position` in the folder's reference."""
-    write_inputs(program, folder)
-    buffers = [("w:" if b.written else "r:") + b.name for b in program.buffers]
-    command = ["./reference", str(position), *program.dispatch.reference_options(), *buffers]
-    if failure := run(command, folder):
-        return Failure("invalid program", failure.detail or failure.kind)
-    if options.reference_only:
-        return None
-    (folder / "kernel.metal").write_text(program.metal())
-    if failure := run(sprue_command(program), folder):
-        return failure
+def compare_all(program, folder):
     return next(filter(None, (compare(b.name, folder) for b in program.buffers if b.written)), None)
+
+
+def run_reference(program, position, folder, backwards):
+    """`position` is the program's among the kernels of the folder's reference."""
+    command = ["./reference", str(position), str(int(backwards))]
+    command += program.dispatch.reference_options()
+    command += [("w:" if b.written else "r:") + b.name for b in program.buffers]
+    failure = run(command, folder)
+    return failure and Failure("invalid program", failure.detail or failure.kind)
+
+
+def check_other_order(program, position, folder):
+    """Runs the reference again, backwards, keeping the first run's results to compare."""
+    for name in (b.name for b in program.buffers if b.written):
+        (folder / f"{name}.expected.bin").rename(folder / f"{name}.got.bin")
+    failure = run_reference(program, position, folder, True) or compare_all(program, folder)
+    return failure and Failure("invalid program", f"with threads in reverse: {failure.detail}")
+
+
+def check(program, position, options, folder):
+    write_inputs(program, folder)
+    failure = run_reference(program, position, folder, False)
+    failure = failure or check_other_order(program, position, folder)
+    if failure or options.reference_only:
+        return failure
+    (folder / "kernel.metal").write_text(program.metal())
+    for old in folder.glob("*.got.bin"):
+        old.unlink()
+    return run(sprue_command(program), folder) or compare_all(program, folder)
 
 
 def check_alone(program, options, folder):

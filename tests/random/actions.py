@@ -6,14 +6,15 @@ the scope lacks what it needs.
 
 from dataclasses import replace
 
-from expressions import element_type, index, pick, read, scalar_type, value, view, write
+from expressions import condition, element_type, index, pick, read, scalar_type, value, view, write
 from regions import Atomic, Layout, barrier, next_modes
-from scope import Counter, Pointer, Variable
+from scope import Counter, Cursor, Pointer, Variable
 from syntax import SCALARS, UINT, Node
 
 RELAXED = "memory_order_relaxed"
 COMBINED = {
     "add": "old + operand",
+    "sub": "old - operand",
     "and": "old & operand",
     "or": "old | operand",
     "xor": "old ^ operand",
@@ -92,6 +93,50 @@ def declare_pointer(g, scope, before=0, after=0):
     )
     start = f"{source.text} + {before}" if before else source.text
     return Node(f"{source.space} const {source.element} *{name} = {start} + $0;", offset)
+
+
+def declare_cursor(g, scope):
+    """A pointer or an index that later statements move on, at any depth of loops."""
+    room, kind = 2000, g.rng.random()
+    if kind < 0.5:
+        made = declare_pointer(g, scope, after=room)
+        name = scope.pointers[-1].text
+    else:
+        name, start, k = g.name("j"), index(g, scope, 3000), g.rng.randint(1, 100)
+        t, number, high = g.rng.choice(
+            [
+                ("uint", f"({name} + {g.hidden(k)})", start.high + room),
+                ("int", f"({name} + {k})", start.high + room),
+                ("uchar", name, 255),
+                ("ushort", name, 65535),
+            ]
+        )
+        made = Node(f"{t} {name} = (uint)$0 - {g.number(k)};", start)
+        scope.counters.append(Counter(number, high))
+    if made:
+        scope.cursors.append(Cursor(name, room, scope.turns))
+    return made
+
+
+def move_cursor(g, scope):
+    cursor = pick(g, scope.cursors)
+    if not cursor:
+        return None
+    times = scope.turns // cursor.turns
+    step = index(g, scope, min(cursor.room // times, 64) + 1, 1, g.chance(0.8))
+    cursor.room -= times * step.high
+    return Node(f"{cursor.name} += $0;", step)
+
+
+def declare_flag(g, scope):
+    name, initial = g.name("b"), condition(g, scope)
+    scope.flags.append(name)
+    return Node(f"bool {name} = $0;", initial)
+
+
+def assign_flag(g, scope):
+    name = pick(g, scope.flags)
+    return name and Node(f"{name} = {g.rng.choice(['true', 'false', f'!{name}'])};")
 
 
 def assign_pointer(g, scope):
@@ -303,22 +348,19 @@ def update_atomically(g, scope):
     target = Node(f"({region.space} atomic_{t} *){g.rng.choice(region.bases)} + $0", position)
     operand = value(g, scope, UINT, 1, g.chance(0.3))
     operation = "sub" if mode.operation == "add" and g.chance(0.2) else mode.operation
-    if operation == "sub" or g.chance(0.5):
-        return Node(f"atomic_fetch_{operation}_explicit($0, ({t})$1, {RELAXED});", target, operand)
-
     combined = COMBINED[operation]
     update = f"{t} old = atomic_fetch_{operation}_explicit($0, operand, {RELAXED});"
-    if g.chance(0.3):
+    if g.chance(0.2):
         exchange = (
             f"atomic_compare_exchange_weak_explicit($0, &old, {combined}, {RELAXED}, {RELAXED})"
         )
         update = f"{t} old = atomic_load_explicit($0, {RELAXED});\nwhile (!{exchange}) {{\n}}"
-    if region.bases == ("tally",):
-        return braced("", Node(f"{t} operand = $0;", operand), Node(update, target))
-    # The old values depend on the order of the threads, but this sum of differences does not.
-    change = f"(uint)({combined}) * (uint)({combined}) - (uint)old * (uint)old"
-    record = Node(f"atomic_fetch_add_explicit(tally, {change}, {RELAXED});")
-    return braced("", Node(f"{t} operand = $0;", operand), Node(update, target), record)
+    statements = [Node(f"{t} operand = $0;", operand), Node(update, target)]
+    if mode.tallied:
+        # The old values depend on the order of the threads, but this sum of differences does not.
+        change = f"(uint)({combined}) * (uint)({combined}) - (uint)old * (uint)old"
+        statements.append(Node(f"atomic_fetch_add_explicit(tally, {change}, {RELAXED});"))
+    return braced("", *statements)
 
 
 def exchange_own_cell(g, scope):
@@ -339,6 +381,10 @@ ACTIONS = {
     assign_counter: 4,
     declare_pointer: 1.5,
     assign_pointer: 4,
+    declare_cursor: 1.5,
+    move_cursor: 8,
+    declare_flag: 1,
+    assign_flag: 5,
     declare_array: 1.2,
     store_private: 6,
     load_whole: 1.5,

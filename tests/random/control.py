@@ -8,6 +8,7 @@ from actions import (
     ACTIONS,
     braced,
     declare,
+    declare_flag,
     declare_pointer,
     observe,
     observe_fields,
@@ -17,7 +18,7 @@ from actions import (
     touch_cells,
 )
 from expressions import condition, index, pick, read, scalar_type, value
-from lane_operations import LANE_OPERATIONS, lane_condition
+from lane_operations import LANE_OPERATIONS, lane_condition, reduce_lanes
 from program import Program
 from scope import SHARED, Counter, Pointer, Scope, Variable
 from syntax import UINT, Block, Condition, Function, Node
@@ -82,9 +83,23 @@ def jump(g, scope):
         test = Condition("$0 && $1", test, condition(g, scope, 0, uniform))
     inner = scope.nested(uniform)
     work = _statements(g, inner, g.rng.choice([0, 0, 1, 2]))
+    if inner.lane_operations and g.chance(0.3):
+        work.append(reduce_lanes(g, inner))
     if target.convergent:
         work += _return_to(inner, target.modes)
     return Node(f"if ($0) {{\n$1\n{target.statement}\n}}", test, Block(work))
+
+
+def same_test_twice(g, scope):
+    """An optimiser would thread the first branch into the second, past where the lanes meet."""
+    if not scope.lane_operations:
+        return None
+    declaration, flag = declare_flag(g, scope), scope.flags[-1]
+    first = braced(f"if ({flag})", reduce_lanes(g, scope.nested(False)))
+    exits = [Node(j.statement) for j in scope.jumps.values() if not j.convergent]
+    action = g.rng.choice([*exits, reduce_lanes(g, scope.nested(False))])
+    between = [reduce_lanes(g, scope)] if g.chance(0.3) else []
+    return sequence(declaration, first, *between, braced(f"if ({flag})", action))
 
 
 def switch(g, scope):
@@ -120,11 +135,14 @@ def _stepped_pointer(g, scope, turns):
     return [declaration], [move]
 
 
-def _loop_form(g, scope, i, turns, uniform):
-    """The counter's first value and maximum, the loop around its body $0, and its other parts.
+def _counted(text, *parts):
+    """A loop. In C, `@` becomes the place where the reference counts the turns."""
+    in_c = "{\nENTER_LOOP;\n" + text.replace("@", "NEXT_TURN, ") + "\n}"
+    return Node(text.replace("@", ""), *parts, c=in_c)
 
-    In C, `@` becomes the place where the reference counts the turns.
-    """
+
+def _loop_form(g, scope, i, turns, uniform):
+    """The counter's first value and maximum, the loop around its body $0, and its other parts."""
     bound = Node(g.number(turns)) if g.chance(0.3) else index(g, scope, turns + 1, 2, uniform)
     zero, kind = Node("0"), g.rng.random()
     if kind < 0.35:
@@ -168,10 +186,25 @@ def loop(g, scope):
     body = block(g, inner, first, last, exchange=may_wait and convergent and g.chance(0.6))
     scope.counters.append(Counter(i, high, uniform=inner.convergent))
 
-    in_c = "{\nENTER_LOOP;\n" + text.replace("@", "NEXT_TURN, ") + "\n}"
     t = g.rng.choice(["uint", "uint", "int", "int", "ushort", "ulong"])
     declarations.append(Node(f"{t} {i} = $0;", start))
-    return sequence(*declarations, Node(text.replace("@", ""), body, *parts, c=in_c))
+    return sequence(*declarations, _counted(text, body, *parts))
+
+
+def loop_until_done(g, scope):
+    """A loop that a flag ends, as a spin lock has."""
+    turns = g.rng.choice([2, 4, 6])
+    if scope.turns * turns > MAX_TURNS or not scope.lane_operations:
+        return None
+    i, done, last = g.name("i"), g.name("b"), index(g, scope, turns)
+    inner = scope.nested(False, turns)
+    inner.counters.append(Counter(i, turns))
+    inner.allow("break")
+    inner.jumps.pop("continue", None)
+    final = block(g, inner.nested(), first=[reduce_lanes(g, inner.nested())])
+    text = f"while (@!{done}) {{\nif ({i}++ >= $1) {{\n$0\n{done} = true;\n}}\n}}"
+    limit = Node(f"uint {i} = 0, {done}_at = $0;\nbool {done} = false;", last)
+    return sequence(limit, _counted(text, final, Node(f"{done}_at")))
 
 
 @dataclass
@@ -196,7 +229,7 @@ def _define_function(g, scope):
     inner.variables = [Variable(g.name("v"), scalar_type(g)) for _ in range(g.rng.randint(1, 2))]
     inner.counters = g.dispatch.counters()
     inner.pointers = [p for p in scope.pointers if p.uniform]
-    inner.jumps = {}
+    inner.cursors, inner.flags, inner.jumps = [], [], {}
     inner.allow("return", "return h;")
     types = [v.type for v in inner.variables]
     signature = Signature(g.name("f"), types, pick(g, private_arrays(scope)), replace(inner))
@@ -222,7 +255,16 @@ def call(g, scope):
 
 
 PLAIN_STATEMENTS = {**ACTIONS, **LANE_OPERATIONS}
-STATEMENTS = {**PLAIN_STATEMENTS, branch: 10, loop: 9, jump: 9, switch: 1.5, call: 3}
+STATEMENTS = {
+    **PLAIN_STATEMENTS,
+    same_test_twice: 1.5,
+    loop_until_done: 1.2,
+    branch: 10,
+    loop: 9,
+    jump: 9,
+    switch: 1.5,
+    call: 3,
+}
 
 
 def _observe_threadgroup_memory(scope):

@@ -81,6 +81,26 @@ def _with_constant(g, scope, depth, uniform):
     return Index(high, text.replace("#", g.number(number)), a)
 
 
+def _neighbour(g, scope, depth, uniform):
+    """As a stencil or a sorting network finds it."""
+    a = _index(g, scope, depth - 1, uniform)
+    d = index(g, scope, 64, 0, True) if g.chance(0.5) else _small_number(g, scope, 0, True)
+    size = g.rng.choice([a.high + 1, g.rng.randint(1, a.high + 1)])
+    n, back = g.number(size), g.rng.randint(0, 3)
+    high, text = g.rng.choice(
+        [
+            *2 * [(size - 1, f"clamp((int)$0 + (int)$1 - {back}, 0, (int){n} - 1)")],
+            (size - 1, f"(($0 + $1) % {n})"),
+            (size - 1, f"(($0 + {n} - 1) % {n})"),
+            (a.high + 3, f"($0 < {back} ? {back} - $0 : $0 - {back})"),
+            (all_ones(a.high | d.high), "($0 ^ $1)"),
+            (a.high | 63, "($0 ^ (1 << $1 % 6))"),
+            (2 * a.high, "(2 * $0 - ($0 & ((1 << $1 % 6) - 1)))"),
+        ]
+    )
+    return Index(high, text, a, d)
+
+
 def _converted(g, scope, depth, uniform):
     a = _index(g, scope, depth - 1, uniform)
     fitting = [t for t in SCALARS if a.high < 1 << (t.bits - 1)]
@@ -124,6 +144,7 @@ INDICES = {
     _sum: 4,
     _row_and_column: 2,
     _with_constant: 7,
+    _neighbour: 2.5,
     _converted: 1,
     _wrapped: 1.5,
     _from_data: 1,
@@ -323,7 +344,13 @@ def _logic(g, scope, depth, uniform):
     return Condition(g.rng.choice(["($0 && $1)", "($0 || $1)", "(!$0 || $1)", "($0 != $1)"]), a, b)
 
 
-CONDITIONS = {_position_test: 4, _bit_test: 3, _comparison: 2, _logic: 2}
+def _flag(g, scope, depth, uniform):
+    if uniform or not scope.flags:
+        return None
+    return Condition(g.rng.choice(["#", "(!#)"]).replace("#", pick(g, scope.flags)))
+
+
+CONDITIONS = {_flag: 5, _position_test: 4, _bit_test: 3, _comparison: 2, _logic: 2}
 
 
 def condition(g, scope, depth=1, uniform=False):

@@ -1,7 +1,9 @@
-/* Usage: reference KERNEL GRID_X GRID_Y GRID_Z GROUP_X GROUP_Y GROUP_Z (r:NAME | w:NAME)...
+/* Usage: reference KERNEL BACKWARDS GRID_X GRID_Y GRID_Z GROUP_X GROUP_Y GROUP_Z (r:NAME |
+ * w:NAME)...
  *
  * Within a SIMD-group the lanes at the earliest place go first. So by the time that a lane
- * operation is carried out, every lane that will get to it has done so. */
+ * operation is carried out, every lane that will get to it has done so. Where
+ * nothing orders threads they run by rising index, or by falling index if BACKWARDS is 1. */
 #include "fibers.h"
 #include "memory.h"
 
@@ -35,11 +37,17 @@ static char stacks[MAX_THREADS][STACK_BYTES];
 static ucontext_t scheduler;
 static meeting current_meeting;
 static kernel_function *kernel;
+static bool backwards;
 
 void refuse(const char *reason)
 {
     fprintf(stderr, "%s\n", reason);
     exit(1);
+}
+
+static uint32_t in_order(uint32_t turn, uint32_t count)
+{
+    return backwards ? count - 1 - turn : turn;
 }
 
 static void append_steps(path *to, const place *at)
@@ -112,8 +120,8 @@ static bool hold_next_meeting(fiber *lanes, uint32_t count)
         }
     }
     for (uint32_t i = 0; i < count; i++)
-        if (current_meeting.active >> i & 1)
-            resume(&lanes[i]);
+        if (current_meeting.active >> in_order(i, count) & 1)
+            resume(&lanes[in_order(i, count)]);
     return true;
 }
 
@@ -121,8 +129,8 @@ static bool hold_next_meeting(fiber *lanes, uint32_t count)
 static bool run_to_barrier(uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++)
-        if (fibers[i].status == AT_BARRIER)
-            resume(&fibers[i]);
+        if (fibers[in_order(i, count)].status == AT_BARRIER)
+            resume(&fibers[in_order(i, count)]);
     for (uint32_t first = 0; first < count; first += LANES)
         while (hold_next_meeting(&fibers[first], MIN(LANES, count - first))) {
         }
@@ -185,10 +193,11 @@ static uint32_t number(const char *text)
 
 int main(int argc, char **argv)
 {
-    enum { KERNEL = 1, GRID = 2, GROUP = 5, BUFFERS = 8 };
+    enum { KERNEL = 1, BACKWARDS = 2, GRID = 3, GROUP = 6, BUFFERS = 9 };
     if (argc < BUFFERS)
         refuse("too few arguments");
     kernel = kernels[number(argv[KERNEL])];
+    backwards = number(argv[BACKWARDS]);
     for (int i = BUFFERS; i < argc; i++)
         load_buffer(argv[i] + strlen("w:"), argv[i][0] == 'w');
 
@@ -200,8 +209,10 @@ int main(int argc, char **argv)
         thread.threadgroups_per_grid[axis] = howmany(thread.threads_per_grid[axis], size[axis]);
         groups *= thread.threadgroups_per_grid[axis];
     }
-    for (thread.group = 0; thread.group < groups; thread.group++)
+    for (uint32_t turn = 0; turn < groups; turn++) {
+        thread.group = in_order(turn, groups);
         run_group(thread, size);
+    }
     save_buffers();
     return 0;
 }

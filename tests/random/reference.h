@@ -49,6 +49,7 @@ typedef uint atomic_uint;
 
 #define min(x, y) WITH_BOTH(x, y, x_ < y_ ? x_ : y_)
 #define max(x, y) WITH_BOTH(x, y, x_ > y_ ? x_ : y_)
+#define clamp(x, low, high) min(max(x, low), high)
 #define mulhi(x, y) WITH_BOTH(x, y, (unsigned __int128)x_ *(unsigned __int128)y_ >> BITS)
 #define popcount(x) WITH(x, __builtin_popcountl(ZERO_EXTENDED))
 #define clz(x) WITH(x, x_ ? __builtin_clzl(ZERO_EXTENDED) - (64 - BITS) : BITS)

@@ -31,6 +31,7 @@ class Region:
 class Atomic:
     operation: str
     signed: bool = False
+    tallied: bool = False  # whether every update also accounts for the old value that it got
 
 
 @dataclass(frozen=True)
@@ -101,7 +102,7 @@ def _mode(g, region, previous=None):
         return SHARED
     if region.element.align >= 4 and g.chance(0.2):
         operation = g.rng.choice(ATOMIC_OPERATIONS)
-        return Atomic(operation, operation in ("min", "max") and g.chance(0.5))
+        return Atomic(operation, operation in ("min", "max") and g.chance(0.5), g.chance(0.6))
     return _layout(g, region)
 
 

@@ -39,6 +39,15 @@ class Pointer:
     assignable: bool = False
 
 
+@dataclass
+class Cursor:
+    """A variable that may still be raised by `room`. `turns` is that of its declaration."""
+
+    name: str
+    room: int
+    turns: int
+
+
 @dataclass(frozen=True)
 class Jump:
     """A `break`, `continue` or `return`, and the state that its target expects."""
@@ -57,6 +66,8 @@ class Scope:
     variables: list = field(default_factory=list)
     counters: list = field(default_factory=list)
     pointers: list = field(default_factory=list)
+    cursors: list = field(default_factory=list)
+    flags: list = field(default_factory=list)  # names of bools
     modes: dict = field(default_factory=dict)  # for each region, who may touch it; see regions.py
     jumps: dict = field(default_factory=dict)  # by keyword
     convergent: bool = True
@@ -70,6 +81,8 @@ class Scope:
             variables=list(self.variables),
             counters=list(self.counters),
             pointers=list(self.pointers),
+            cursors=list(self.cursors),
+            flags=list(self.flags),
             jumps=dict(self.jumps),
             convergent=self.convergent and convergent,
             turns=self.turns * turns,
