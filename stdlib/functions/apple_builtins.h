@@ -58,6 +58,12 @@ __SIMD_BUILTIN(sum);
 __SIMD_BUILTIN(xor);
 #undef __SIMD_BUILTIN
 
+// Unlike simd_xor, the built-in takes a float.
+inline float __metal_simd_xor(float data)
+{
+    return as_type<float>(metal::simd_xor(as_type<uint>(data)));
+}
+
 // The argument only gives the type.
 template <class T> T __metal_get_simdgroup_size(T) { return metal::__group::simd_width; }
 template <class T> T __metal_get_thread_index_in_simdgroup(T) { return metal::__group::lane(); }

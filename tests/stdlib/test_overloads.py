@@ -62,6 +62,7 @@ CALLS = {
     "__metal_fma(v.x, v.y, v.z)": ("float", 13),
     "__metal_frexp(v.y, &exponent), exponent": ("int", 3),
     "__metal_simd_shuffle(v.y, 0)": ("float", 4),
+    "__metal_simd_xor(v.y)": ("float", 4),
     "__metal_get_simdgroup_size(ushort())": ("ushort", 32),
 }
 
