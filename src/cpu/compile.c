@@ -22,6 +22,8 @@ static void prepare(ir_context *ir, const compilation *job)
     IR_PASS(ir_expand_copies, ir);
     ir_run_llvm(ir, "function(scalarizer<load-store>)");
     IR_PASS(ir_split_aggregates, ir);
+    IR_PASS(ir_flatten_addresses, ir);
+    IR_PASS(ir_separate_loop_offsets, ir); /* which also gives a range-for a counter */
     ir_run_llvm(ir, "function(" IR_SIMPLIFY ")");
     IR_PASS(ir_unroll_loops, ir);
     ir_run_llvm(ir, "function(early-cse<memssa>,adce,scalarizer<load-store>)");

@@ -4,9 +4,6 @@
  * barrier that no lane reaches is passed by. */
 #include "cpu/widen/widener.h"
 
-/* A loop that is known to end within this many turns does not look for a timeout. */
-enum { MAX_UNPOLLED_TRIPS = 256 };
-
 static const scheduled_node *planned(widener *w, uint32_t node)
 {
     return &w->analysis->plan.nodes[node];
@@ -74,6 +71,16 @@ static LLVMBasicBlockRef next_block(widener *w, const uint32_t *taken, uint32_t 
     return next == NO_NODE ? driver_finish_block(w) : w->nodes[next].start;
 }
 
+/* Such a loop need not look for a timeout. */
+static bool is_short_loop(const flow *graph, uint32_t header)
+{
+    enum { MAX_TRIPS = 256 };
+    for (uint32_t n = header + 1; n < graph->nodes[header].loop_end; n++)
+        if (flow_is_header(graph, n))
+            return false;
+    return flow_trip_count(graph, header, MAX_TRIPS) > 0;
+}
+
 static void enter_node(widener *w)
 {
     wide_node *node = &w->nodes[w->node];
@@ -89,7 +96,7 @@ static void enter_node(widener *w)
         LLVMPositionBuilderAtEnd(w->builder, body);
     }
     const flow *graph = &w->analysis->graph;
-    if (flow_is_header(graph, w->node) && !flow_trip_count(graph, w->node, MAX_UNPOLLED_TRIPS))
+    if (flow_is_header(graph, w->node) && !is_short_loop(graph, w->node))
         driver_poll(w);
 }
 
