@@ -133,22 +133,27 @@ static void run_copy(const copy_command *copy)
                     copy->row_bytes);
 }
 
-static sprue_status run_one(const command *next, sprue_error **error)
+static void run_blit(void *blit)
 {
-    switch (next->kind) {
-    case COMMAND_NOTHING: break;
-    case COMMAND_DISPATCH:
-        return cpu_program_run((cpu_program *)next->dispatch.program, &next->dispatch.work, error);
-    case COMMAND_COPY: run_copy(&next->copy); break;
-    case COMMAND_FILL:
+    const command *next = blit;
+    if (next->kind == COMMAND_COPY)
+        run_copy(&next->copy);
+    else if (next->kind == COMMAND_FILL)
         memset(pointer_to(next->fill.address), next->fill.value, next->fill.size);
-        break;
-    case COMMAND_DOWNSAMPLE:
+    else
         mipmap_downsample(&next->downsample.step, pointer_to(next->downsample.to),
                           pointer_to(next->downsample.from));
-        break;
-    }
-    return SPRUE_OK;
+}
+
+static sprue_status run_one(const command *next, sprue_error **error)
+{
+    if (next->kind == COMMAND_DISPATCH)
+        return cpu_program_run((cpu_program *)next->dispatch.program, &next->dispatch.work, error);
+    fault caught;
+    if (next->kind == COMMAND_NOTHING || fault_guard(run_blit, (void *)next, &caught))
+        return SPRUE_OK;
+    return fail_at(error, SPRUE_ERROR_FAULT, SPRUE_RULE_KERNEL_FAULT, (sprue_location){0},
+                   "a blit made a bad access: the memory of a no-copy buffer is gone or read-only");
 }
 
 static sprue_status run(backend_device *device, const command *commands, size_t count,

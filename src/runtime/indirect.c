@@ -77,9 +77,9 @@ static void assign(sprue_indirect_commands *commands, uint64_t index,
 {
     indirect_record *record = indirect_record_at(commands, index);
     if (source)
-        memcpy(record, indirect_record_at(source, source_index), commands->header->record_size);
+        memcpy(record, indirect_record_at(source, source_index), commands->record_size);
     else
-        memset(record, 0, commands->header->record_size);
+        memset(record, 0, commands->record_size);
 
     indirect_note wanted = source ? source->notes[source_index] : (indirect_note){0};
     indirect_note *note = &commands->notes[index];
@@ -271,6 +271,7 @@ static sprue_status allocate_commands(sprue_indirect_commands *commands, sprue_e
     records->storage = desc->storage;
     commands->base.base.id = records->memory.address;
     commands->header = records->memory.host;
+    commands->record_size = record_size;
     *commands->header =
         (indirect_header){(uint32_t)desc->count, (uint32_t)record_size, desc->buffer_slots};
     return SPRUE_OK;

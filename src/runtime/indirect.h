@@ -34,6 +34,7 @@ struct sprue_indirect_commands {
     resource base;
     sprue_indirect_commands_desc desc;
     indirect_header *header;
+    uint64_t record_size; /* the header has it too, but a stray kernel could overwrite that */
 
     pthread_mutex_t lock; /* held while commands change or run */
     indirect_note *notes;
@@ -48,8 +49,7 @@ struct sprue_indirect_commands {
 static inline indirect_record *indirect_record_at(const sprue_indirect_commands *commands,
                                                   uint64_t index)
 {
-    return (indirect_record *)((char *)(commands->header + 1) +
-                               index * commands->header->record_size);
+    return (indirect_record *)((char *)(commands->header + 1) + index * commands->record_size);
 }
 
 static inline uint64_t *indirect_addresses(indirect_record *record)

@@ -1,5 +1,8 @@
-/* A program of one test, since cmocka replaces the handlers of signals around each. */
+/* Bad accesses. cmocka replaces the handlers of signals around each test, as users' test
+ * frameworks do. */
 #include "fixture.h"
+
+#include <sys/mman.h>
 
 static sprue_encoder *poke(sprue_buffer *values, int64_t index)
 {
@@ -24,8 +27,23 @@ TEST(a_small_overrun_is_forgiven_and_a_far_one_faults)
     assert_ints(values, 9);
 }
 
+TEST(a_blit_to_read_only_memory_faults)
+{
+    void *page = mmap(NULL, 4096, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    sprue_buffer *buffer;
+    assert_ok(
+        sprue_buffer_create(device, DESC(buffer, .length = 4096, .no_copy = page), &buffer, NULL));
+    sprue_encoder *encoder = begin(SPRUE_ENCODER_BLIT);
+    sprue_blit_fill_buffer(encoder, release_later(buffer), (sprue_range){0, 4096}, 1);
+    assert_refused(encoder, KERNEL_FAULT);
+    munmap(page, 4096);
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {CASE(a_small_overrun_is_forgiven_and_a_far_one_faults)};
+    const struct CMUnitTest tests[] = {
+        CASE(a_small_overrun_is_forgiven_and_a_far_one_faults),
+        CASE(a_blit_to_read_only_memory_faults),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
