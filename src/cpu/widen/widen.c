@@ -27,6 +27,9 @@ void cpu_widen(ir_context *ir, const cpu_target *target, tiling tiles, frame_nee
     ir_add_attribute(ir, w.function, "nounwind", 0);
     /* A large frame must meet the stack's guard page, not step over it. */
     add_text_attribute(&w, "probe-stack", "inline-asm");
+    /* Without it the stack cannot be aligned late, and every spilled vector straddles cache lines.
+     */
+    add_text_attribute(&w, "frame-pointer", "all");
 
     LLVMSetCurrentDebugLocation2(ir->builder, NULL);
     control_emit(&w);
