@@ -10,11 +10,11 @@ bool is_handle(const sprue_type *type)
     return type && type->kind >= SPRUE_TYPE_POINTER;
 }
 
-/* Whether `text` starts with the whole of the identifier `name`. */
+/* Whether `text` starts with the whole of `name`. That has dots in it for a member of a struct of
+ * resources that the kernel takes by value. */
 static bool starts_with_name(const char *text, const char *name)
 {
-    size_t length = strcspn(text, ".[:");
-    return length == strlen(name) && strncmp(text, name, length) == 0;
+    return skip_word(&text, name) && strchr(".[:", *text);
 }
 
 static const sprue_argument *find_argument(const bindings *all, const char *name)

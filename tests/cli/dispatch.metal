@@ -58,6 +58,16 @@ kernel void gather(constant Arguments &args, uint i [[thread_position_in_grid]])
     args.out[i] = args.inputs[0][i] * args.scale + args.inputs[1][i] + args.bias->values[i];
 }
 
+struct Resources {
+    device int *out [[buffer(2)]];
+};
+
+// RUN: sprue run %s -k by_value --threads 1 r.out=0,0 out=7 --expect 'r.out[1]=7'
+kernel void by_value(Resources r, device const int *out [[buffer(0)]])
+{
+    r.out[1] = *out;
+}
+
 constant half2 offset [[function_constant(3)]];
 
 // RUN: sprue run %s -k shift --threads 1 --constant offset=0.5,-1 data=1,1 --expect data=1.5,0

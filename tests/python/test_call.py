@@ -188,6 +188,13 @@ def test_argument_buffers(lib):
     assert out[0] == 121.5
 
 
+def test_a_struct_of_resources_by_value():
+    source = "struct R { device int *out [[buffer(2)]]; }; kernel void k(R r) { *r.out = 7; }"
+    out = np.zeros(1, np.int32)
+    sprue.compile(source).k(r={"out": out}, threads=1)
+    assert out[0] == 7
+
+
 def test_textures_from_arrays(lib):
     source = np.random.default_rng(0).integers(0, 256, (3, 5, 4), np.uint8)
     result = np.zeros_like(source)
