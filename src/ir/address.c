@@ -24,14 +24,14 @@ static void add_term(address_sum *sum, address_term term)
 }
 
 /* Whether extending `a + b` gives the same as adding them extended. */
-static bool adds_exactly(walk *w, LLVMValueRef sum, LLVMOpcode extension)
+static bool adds_exactly(walk *w, LLVMValueRef sum, extension how)
 {
     if (ir_opcode(sum) == LLVMOr)
         return true;
     const shape *a = uniformity_shape(w->analysis, LLVMGetOperand(sum, 0));
     const shape *b = uniformity_shape(w->analysis, LLVMGetOperand(sum, 1));
     shape limits = shape_varying(a->bits);
-    if (extension == LLVMZExt && (a->least < 0 || b->least < 0))
+    if (how == EXTEND_ZERO && (a->least < 0 || b->least < 0))
         return false;
     return a->least + b->least >= limits.least && a->most + b->most <= limits.most;
 }
@@ -73,7 +73,7 @@ static bool visit_operation(walk *w, address_term term, unsigned depth)
     case LLVMZExt:
     case LLVMSExt:
         if (ir_integer_bits(LLVMTypeOf(LLVMGetOperand(term.value, 0))) < w->sum.bits)
-            term.extension = opcode;
+            term.extension = opcode == LLVMZExt ? EXTEND_ZERO : EXTEND_SIGN;
         /* fall through */
     case LLVMAddrSpaceCast: visit_operand(w, term, 0, 1, depth); return true;
     default: return false;
@@ -84,7 +84,8 @@ static void visit(walk *w, address_term term, unsigned depth)
 {
     int64_t number;
     if (ir_is_integer(term.value, &number)) {
-        unsigned bits = term.extension == LLVMZExt ? ir_integer_bits(LLVMTypeOf(term.value)) : 64;
+        unsigned bits =
+            term.extension == EXTEND_ZERO ? ir_integer_bits(LLVMTypeOf(term.value)) : 64;
         w->sum.constant += low_bits((uint64_t)number, bits) * term.scale;
         w->promised--;
         return;

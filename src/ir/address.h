@@ -6,9 +6,12 @@
 
 enum { MAX_ADDRESS_TERMS = 12 };
 
+/* How a value that is narrower than the sum enters it. */
+typedef enum extension { EXTEND_NONE, EXTEND_ZERO, EXTEND_SIGN } extension;
+
 typedef struct address_term {
     LLVMValueRef value;
-    LLVMOpcode extension; /* ZExt or SExt if `value` is narrower than the sum; else 0 */
+    extension extension;
     uint64_t scale;
 } address_term;
 

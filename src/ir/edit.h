@@ -41,7 +41,7 @@ unsigned ir_attribute_kind(const char *name);
 void ir_add_attribute(ir_context *ir, LLVMValueRef function, const char *name, uint64_t value);
 
 /* Removes the attributes of a function or a call as a whole, not those of its parameters. */
-void ir_clear_attributes(ir_context *ir, LLVMValueRef function_or_call);
+void ir_clear_attributes(ir_context *ir, LLVMValueRef owner);
 
 /* An invariant load gives the same value whenever it runs. */
 void ir_mark_invariant(ir_context *ir, LLVMValueRef load);

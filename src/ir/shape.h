@@ -14,6 +14,7 @@
 #include <llvm-c/Core.h>
 #include <stdbool.h>
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it declares `name`
 #define FOR_EACH_LANE(name) for (unsigned name = 0; (name) < SIMD_WIDTH; (name)++)
 
 enum { MAX_PARTS = 8 };

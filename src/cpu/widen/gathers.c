@@ -10,7 +10,7 @@ enum { MIN_ROW_CELLS = 3 };
 static LLVMValueRef scale_term(widener *w, LLVMValueRef value, const address_term *term,
                                LLVMTypeRef type, int64_t scale)
 {
-    value = LLVMBuildIntCast2(w->builder, value, type, term->extension == LLVMSExt, "");
+    value = LLVMBuildIntCast2(w->builder, value, type, term->extension == EXTEND_SIGN, "");
     return scale == 1 ? value : LLVMBuildMul(w->builder, value, ir_integer(type, scale), "");
 }
 
@@ -27,7 +27,7 @@ static index_range measure_indices(widener *w, const address_sum *sum)
         const shape *s = shape_of(w, term->value);
         if (shape_is_uniform(s))
             continue;
-        bool loses_sign = term->extension == LLVMZExt && s->least < 0;
+        bool loses_sign = term->extension == EXTEND_ZERO && s->least < 0;
         __int128 a = (__int128)(int64_t)term->scale * (loses_sign ? 0 : s->least);
         __int128 b =
             (__int128)(int64_t)term->scale * (loses_sign ? (INT64_C(1) << s->bits) - 1 : s->most);

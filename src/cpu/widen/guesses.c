@@ -61,7 +61,7 @@ static shape rows_with_stride(uint32_t width, int64_t stride)
 
 typedef struct expectation {
     LLVMValueRef value;
-    LLVMOpcode extension;
+    extension extension;
     shape rows;
 } expectation;
 
@@ -83,8 +83,9 @@ static LLVMValueRef test_expectation(widener *w, const expectation *expected)
     LLVMBuilderRef b = w->builder;
     LLVMValueRef vector = value_vector(w, expected->value);
     if (expected->extension)
-        vector = LLVMBuildCast(b, expected->extension, vector,
-                               vector_type(w->tiles.is_near ? w->ir->i32 : w->ir->i64), "");
+        vector =
+            LLVMBuildIntCast2(b, vector, vector_type(w->tiles.is_near ? w->ir->i32 : w->ir->i64),
+                              expected->extension == EXTEND_SIGN, "");
     int leaders[SIMD_WIDTH];
     FOR_EACH_LANE (lane)
         leaders[lane] = expected->rows.leader[expected->rows.part[lane]];
@@ -117,7 +118,7 @@ bool guess_shape(widener *w, LLVMValueRef pointer, const cells *moved, bool is_s
             continue;
         LLVMValueRef row = row_of_product(w, term->value);
         expected[count] =
-            (expectation){row ? row : term->value, term == column ? term->extension : 0,
+            (expectation){row ? row : term->value, term == column ? term->extension : EXTEND_NONE,
                           rows_with_stride(width, term == column ? step : 0)};
         if (is_known_to_fail(w, &expected[count++]))
             return false;

@@ -214,7 +214,8 @@ void call_helper(widener *w, size_t offset, LLVMValueRef *arguments, unsigned co
 
 /* ---- positions.c ---- */
 
-shape position_shape(const void *tiles, builtin which, uint32_t axis);
+/* `data` is the tiling. */
+shape position_shape(const void *data, builtin which, uint32_t axis);
 
 /* A position built-in in lane 0, or its vector if it is varying. */
 LLVMValueRef position_emit(widener *w, LLVMValueRef call);
@@ -224,8 +225,8 @@ LLVMValueRef position_mask(widener *w);
 
 /* ---- access.c, atomics.c, lanes.c: the instructions that depend on the mask ---- */
 
-void access_emit(widener *w, LLVMValueRef load_or_store);
-void atomic_emit(widener *w, LLVMValueRef instruction);
+void access_emit(widener *w, LLVMValueRef access);
+void atomic_emit(widener *w, LLVMValueRef atomic);
 void log_emit(widener *w, LLVMValueRef call);
 void lanes_emit(widener *w, LLVMValueRef call, builtin which);
 
