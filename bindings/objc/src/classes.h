@@ -42,10 +42,10 @@
     X(CommandBufferDescriptor)                                                                     \
     X(CommandQueueDescriptor)                                                                      \
     X(CompileOptions)                                                                              \
-    X(ComputePassDescriptor) X(ComputePipelineDescriptor) X(FunctionConstantValues)                \
-        X(FunctionDescriptor) X(HeapDescriptor) X(IndirectCommandBufferDescriptor)                 \
-            X(PipelineBufferDescriptor) X(ResidencySetDescriptor) X(SamplerDescriptor)             \
-                X(TextureDescriptor)
+    X(ComputePassDescriptor)                                                                       \
+    X(ComputePipelineDescriptor) X(FunctionConstantValues) X(FunctionDescriptor) X(HeapDescriptor) \
+        X(IndirectCommandBufferDescriptor) X(PipelineBufferDescriptor) X(ResidencySetDescriptor)   \
+            X(SamplerDescriptor) X(TextureDescriptor)
 
 // X(name): Metal's other classes.
 #define OTHER_CLASSES(X)                                                                           \

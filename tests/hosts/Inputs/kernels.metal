@@ -8,6 +8,11 @@ kernel void add(device int *total, device const int *step, uint i [[thread_posit
     total[i] += step[i];
 }
 
+kernel void overrun(device int *out, device const int *in)
+{
+    out[0] = in[8000];
+}
+
 kernel void reverse(device int *values, threadgroup int *scratch,
                     uint i [[thread_position_in_grid]], uint count [[threads_per_grid]])
 {

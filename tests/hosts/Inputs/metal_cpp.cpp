@@ -168,7 +168,7 @@ static void functionConstants()
     descriptor->setName(MTLSTR("specialised"));
     descriptor->setSpecializedName(MTLSTR("renamed"));
     descriptor->setConstantValues(values.get());
-    auto kernel = TransferPtr(library->newFunction(descriptor, static_cast<NS::Error **>(nullptr)));
+    auto kernel = TransferPtr(library->newFunction(descriptor, nullptr));
     EXPECT(text(kernel->name()) == "renamed" && kernel->functionType() == MTL::FunctionTypeKernel);
 
     MTL::Buffer *out = buffer({0.f, 0.f, 0.f});
@@ -177,6 +177,15 @@ static void functionConstants()
         encoder->dispatchThreads(three, three);
     });
     EXPECT_VALUES(float, out->contents(), 111, 122, 133);
+
+    // A constant that was not set reads as zero.
+    values->reset();
+    values->setConstantValue(&offset, MTL::DataTypeInt, NS::UInteger(0));
+    compute(library->newFunction(descriptor, nullptr)->autorelease(), [&](auto *encoder) {
+        encoder->setBuffer(out, 0, 0);
+        encoder->dispatchThreads(three, three);
+    });
+    EXPECT_VALUES(float, out->contents(), 100, 100, 100);
 
     std::promise<NS::Integer> code;
     library->newFunction(MTLSTR("absent"), values.get(),
@@ -385,6 +394,17 @@ static void memory()
             freed = vm_deallocate(mach_task_self(), vm_address_t(bytes), length);
         });
     EXPECT(vm_address_t(wrapped->contents()) == page && freed == -1);
+    MTL::Buffer *total = buffer({1});
+    {
+        auto pool = TransferPtr(NS::AutoreleasePool::alloc()->init());
+        // Kernels that read a little past such pages work on a Mac.
+        compute(function("overrun"), [&](auto *encoder) {
+            encoder->setBuffer(total, 0, 0);
+            encoder->setBuffer(wrapped, vm_page_size - 16, 1);
+            encoder->dispatchThreads(one, one);
+        });
+    }
+    EXPECT_VALUES(int, total->contents(), 0);
     wrapped->release();
     EXPECT(freed == KERN_SUCCESS);
 }
