@@ -171,12 +171,12 @@ static const object_type encoder_type = {SPRUE_OBJECT_ARGUMENT_ENCODER,
                                          sizeof(sprue_argument_encoder), destroy_encoder};
 
 sprue_status sprue_argument_encoder_create(sprue_device *device,
-                                           const sprue_argument_encoder_desc *given,
+                                           const sprue_argument_encoder_desc *given_desc,
                                            sprue_argument_encoder **out, sprue_error **error)
 {
     sprue_argument_encoder_desc desc;
     sprue_status status =
-        begin_creation(device, SPRUE_OBJECT_DEVICE, given, &desc, sizeof desc, out, error);
+        begin_creation(device, SPRUE_OBJECT_DEVICE, given_desc, &desc, sizeof desc, out, error);
     if (status != SPRUE_OK)
         return status;
     if (!!desc.function + !!desc.parent + !!desc.members != 1)
@@ -270,16 +270,16 @@ static sprue_status check_value(const sprue_argument_encoder *encoder, uint32_t 
     return value ? object_check(value, object_kinds[kind], encoder->base.device, error) : SPRUE_OK;
 }
 
-sprue_status sprue_argument_encoder_set(sprue_argument_encoder *encoder, uint32_t id, void *value,
-                                        uint64_t offset, sprue_error **error)
+sprue_status sprue_argument_encoder_set(sprue_argument_encoder *encoder, uint32_t id,
+                                        void *any_object, uint64_t offset, sprue_error **error)
 {
     sprue_error *failure = NULL;
     sprue_type_kind kind;
     void *member = locate(encoder, id, &kind, &failure);
-    if (member && check_value(encoder, id, kind, value, &failure) == SPRUE_OK) {
+    if (member && check_value(encoder, id, kind, any_object, &failure) == SPRUE_OK) {
         uint64_t word = 0;
-        if (value)
-            word = sprue_resource_id(value) + (kind == SPRUE_TYPE_POINTER ? offset : 0);
+        if (any_object)
+            word = sprue_resource_id(any_object) + (kind == SPRUE_TYPE_POINTER ? offset : 0);
         memcpy(member, &word, sizeof word);
     }
     return report_finding(encoder, failure, error);

@@ -39,10 +39,10 @@ void sprue_blit_fill_buffer(sprue_encoder *encoder, sprue_buffer *buffer, sprue_
 }
 
 /* With unified memory, both copies of a managed resource are the same bytes. */
-void sprue_blit_synchronize(sprue_encoder *encoder, void *managed)
+void sprue_blit_synchronize(sprue_encoder *encoder, void *any_resource)
 {
     if (encoder_can_blit(encoder))
-        encoder_use_resource(encoder, managed);
+        encoder_use_resource(encoder, any_resource);
 }
 
 static bool use_commands(sprue_encoder *encoder, sprue_indirect_commands *commands,

@@ -58,12 +58,12 @@ static void destroy_buffer(void *self)
 
 static const object_type buffer_type = {SPRUE_OBJECT_BUFFER, sizeof(sprue_buffer), destroy_buffer};
 
-sprue_status sprue_buffer_create(sprue_device *device, const sprue_buffer_desc *given,
+sprue_status sprue_buffer_create(sprue_device *device, const sprue_buffer_desc *given_desc,
                                  sprue_buffer **out, sprue_error **error)
 {
     sprue_buffer_desc desc;
     sprue_status status =
-        begin_creation(device, SPRUE_OBJECT_DEVICE, given, &desc, sizeof desc, out, error);
+        begin_creation(device, SPRUE_OBJECT_DEVICE, given_desc, &desc, sizeof desc, out, error);
     if (status != SPRUE_OK || (status = check_desc(device, &desc, error)) != SPRUE_OK)
         return status;
     sprue_buffer *buffer = object_create(&buffer_type, device, desc.label);

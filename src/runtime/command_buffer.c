@@ -62,12 +62,13 @@ static void destroy_command_buffer(void *self)
 static const object_type command_buffer_type = {
     SPRUE_OBJECT_COMMAND_BUFFER, sizeof(sprue_command_buffer), destroy_command_buffer};
 
-sprue_status sprue_command_buffer_create(sprue_queue *queue, const sprue_command_buffer_desc *given,
+sprue_status sprue_command_buffer_create(sprue_queue *queue,
+                                         const sprue_command_buffer_desc *given_desc,
                                          sprue_command_buffer **out, sprue_error **error)
 {
     sprue_command_buffer_desc desc;
     sprue_status status =
-        begin_creation(queue, SPRUE_OBJECT_QUEUE, given, &desc, sizeof desc, out, error);
+        begin_creation(queue, SPRUE_OBJECT_QUEUE, given_desc, &desc, sizeof desc, out, error);
     if (status != SPRUE_OK)
         return status;
     sprue_device *device = queue->base.device;
@@ -191,17 +192,19 @@ static void add_handler(sprue_command_buffer *commands, milestone reached, handl
 }
 
 void sprue_command_buffer_on_scheduled(sprue_command_buffer *commands,
-                                       sprue_command_buffer_handler call, void *context,
+                                       sprue_command_buffer_handler handler_function, void *context,
                                        sprue_release_callback release)
 {
-    add_handler(commands, MILESTONE_SCHEDULED, (handler){NULL, call, {context, release}});
+    add_handler(commands, MILESTONE_SCHEDULED,
+                (handler){NULL, handler_function, {context, release}});
 }
 
 void sprue_command_buffer_on_completed(sprue_command_buffer *commands,
-                                       sprue_command_buffer_handler call, void *context,
+                                       sprue_command_buffer_handler handler_function, void *context,
                                        sprue_release_callback release)
 {
-    add_handler(commands, MILESTONE_COMPLETED, (handler){NULL, call, {context, release}});
+    add_handler(commands, MILESTONE_COMPLETED,
+                (handler){NULL, handler_function, {context, release}});
 }
 
 sprue_command_buffer_state sprue_command_buffer_get_state(const sprue_command_buffer *commands)

@@ -86,11 +86,11 @@ void sprue_encoder_set_group_memory(sprue_encoder *encoder, uint32_t slot, uint6
 }
 
 /* Memory is always resident and encoders run in order, so a declaration only keeps it alive. */
-void sprue_encoder_use_resource(sprue_encoder *encoder, void *used, uint32_t usage)
+void sprue_encoder_use_resource(sprue_encoder *encoder, void *any_resource, uint32_t usage)
 {
     (void)usage;
     if (encoder_can_compute(encoder))
-        encoder_use_resource(encoder, used);
+        encoder_use_resource(encoder, any_resource);
 }
 
 void sprue_encoder_use_heap(sprue_encoder *encoder, sprue_heap *heap)

@@ -115,12 +115,12 @@ static void destroy_device(void *self)
 
 static const object_type device_type = {SPRUE_OBJECT_DEVICE, sizeof(sprue_device), destroy_device};
 
-sprue_status sprue_device_create(const sprue_device_desc *given, sprue_device **out,
+sprue_status sprue_device_create(const sprue_device_desc *given_desc, sprue_device **out,
                                  sprue_error **error)
 {
     sprue_device_desc desc;
     sprue_status status = clear_result(out, error);
-    if (status != SPRUE_OK || (status = read_descriptor(given, &desc, sizeof desc, error)))
+    if (status != SPRUE_OK || (status = read_descriptor(given_desc, &desc, sizeof desc, error)))
         return status;
     callback_context context = {desc.finding_context, desc.finding_release};
     sprue_device *device = object_create(&device_type, NULL, desc.label);

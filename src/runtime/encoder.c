@@ -18,11 +18,12 @@ static const object_type blit_type = {SPRUE_OBJECT_ENCODER, sizeof(sprue_encoder
 static const object_type compute_type = {SPRUE_OBJECT_ENCODER, sizeof(compute_encoder),
                                          destroy_encoder};
 
-sprue_status sprue_encoder_create(sprue_command_buffer *commands, const sprue_encoder_desc *given,
-                                  sprue_encoder **out, sprue_error **error)
+sprue_status sprue_encoder_create(sprue_command_buffer *commands,
+                                  const sprue_encoder_desc *given_desc, sprue_encoder **out,
+                                  sprue_error **error)
 {
     sprue_encoder_desc desc;
-    sprue_status status = begin_creation(commands, SPRUE_OBJECT_COMMAND_BUFFER, given, &desc,
+    sprue_status status = begin_creation(commands, SPRUE_OBJECT_COMMAND_BUFFER, given_desc, &desc,
                                          sizeof desc, out, error);
     if (status == SPRUE_OK)
         status = command_buffer_check_between_encoders(commands, "make another encoder", error);

@@ -128,12 +128,13 @@ bool sprue_event_wait(sprue_event *event, uint64_t value, double timeout_seconds
            event_wait_until(event, value, deadline_after(limit));
 }
 
-sprue_status sprue_event_notify(sprue_event *event, uint64_t value, sprue_event_listener call,
-                                void *context, sprue_release_callback release, sprue_error **error)
+sprue_status sprue_event_notify(sprue_event *event, uint64_t value,
+                                sprue_event_listener listener_function, void *context,
+                                sprue_release_callback release, sprue_error **error)
 {
-    listener wanted = {NULL, value, call, {context, release}};
+    listener wanted = {NULL, value, listener_function, {context, release}};
     sprue_status status = object_expect(event, SPRUE_OBJECT_EVENT, NULL, error);
-    if (status == SPRUE_OK && !call)
+    if (status == SPRUE_OK && !listener_function)
         status = fail_with(error, SPRUE_ERROR_INVALID_ARGUMENT, "the listener is null");
     listener *added = status == SPRUE_OK ? malloc(sizeof *added) : NULL;
     if (!added) {

@@ -99,12 +99,12 @@ static void destroy_function(void *self)
 static const object_type function_type = {SPRUE_OBJECT_FUNCTION, sizeof(sprue_function),
                                           destroy_function};
 
-sprue_status sprue_function_create(sprue_library *library, const sprue_function_desc *given,
+sprue_status sprue_function_create(sprue_library *library, const sprue_function_desc *given_desc,
                                    sprue_function **out, sprue_error **error)
 {
     sprue_function_desc desc;
     sprue_status status =
-        begin_creation(library, SPRUE_OBJECT_LIBRARY, given, &desc, sizeof desc, out, error);
+        begin_creation(library, SPRUE_OBJECT_LIBRARY, given_desc, &desc, sizeof desc, out, error);
     if (status != SPRUE_OK)
         return status;
     if (!desc.name)

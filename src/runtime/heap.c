@@ -90,12 +90,12 @@ static void destroy_heap(void *self)
 
 static const object_type heap_type = {SPRUE_OBJECT_HEAP, sizeof(sprue_heap), destroy_heap};
 
-sprue_status sprue_heap_create(sprue_device *device, const sprue_heap_desc *given, sprue_heap **out,
-                               sprue_error **error)
+sprue_status sprue_heap_create(sprue_device *device, const sprue_heap_desc *given_desc,
+                               sprue_heap **out, sprue_error **error)
 {
     sprue_heap_desc desc;
     sprue_status status =
-        begin_creation(device, SPRUE_OBJECT_DEVICE, given, &desc, sizeof desc, out, error);
+        begin_creation(device, SPRUE_OBJECT_DEVICE, given_desc, &desc, sizeof desc, out, error);
     if (status != SPRUE_OK)
         return status;
     if (!desc.size || (unsigned)desc.type > SPRUE_HEAP_PLACEMENT ||

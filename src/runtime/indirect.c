@@ -278,12 +278,12 @@ static sprue_status allocate_commands(sprue_indirect_commands *commands, sprue_e
 }
 
 sprue_status sprue_indirect_commands_create(sprue_device *device,
-                                            const sprue_indirect_commands_desc *given,
+                                            const sprue_indirect_commands_desc *given_desc,
                                             sprue_indirect_commands **out, sprue_error **error)
 {
     sprue_indirect_commands_desc desc;
     sprue_status status =
-        begin_creation(device, SPRUE_OBJECT_DEVICE, given, &desc, sizeof desc, out, error);
+        begin_creation(device, SPRUE_OBJECT_DEVICE, given_desc, &desc, sizeof desc, out, error);
     if (status != SPRUE_OK)
         return status;
     if (desc.types & ~ALL_TYPES)

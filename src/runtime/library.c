@@ -171,12 +171,12 @@ static void destroy_library(void *self)
 static const object_type library_type = {SPRUE_OBJECT_LIBRARY, sizeof(sprue_library),
                                          destroy_library};
 
-sprue_status sprue_library_create(sprue_device *device, const sprue_library_desc *given,
+sprue_status sprue_library_create(sprue_device *device, const sprue_library_desc *given_desc,
                                   sprue_library **out, sprue_error **error)
 {
     sprue_library_desc desc;
     sprue_status status =
-        begin_creation(device, SPRUE_OBJECT_DEVICE, given, &desc, sizeof desc, out, error);
+        begin_creation(device, SPRUE_OBJECT_DEVICE, given_desc, &desc, sizeof desc, out, error);
     if (status != SPRUE_OK)
         return status;
     if (!desc.source && !desc.path_count && !desc.data)

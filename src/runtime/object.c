@@ -47,11 +47,11 @@ void *object_create(const object_type *type, sprue_device *device, const char *l
     return made;
 }
 
-void *sprue_retain(void *self)
+void *sprue_retain(void *any_object)
 {
-    if (self)
-        atomic_fetch_add_explicit(&((object *)self)->references, 1, memory_order_relaxed);
-    return self;
+    if (any_object)
+        atomic_fetch_add_explicit(&((object *)any_object)->references, 1, memory_order_relaxed);
+    return any_object;
 }
 
 /* Adds `change` to the count unless that is `forbidden`. */
@@ -87,9 +87,9 @@ static void destroy(object *self)
     free(self);
 }
 
-void sprue_release(void *self)
+void sprue_release(void *any_object)
 {
-    object *released = self;
+    object *released = any_object;
     while (released && atomic_fetch_sub(&released->references, 1) == 1) {
         object *device = (object *)released->device;
         object *next = device == released ? NULL : device;
@@ -105,24 +105,24 @@ void release_all(void **objects, size_t count)
     free(objects);
 }
 
-uint64_t sprue_reference_count(const void *self)
+uint64_t sprue_reference_count(const void *any_object)
 {
-    return ((const object *)self)->references;
+    return ((const object *)any_object)->references;
 }
 
-sprue_object_kind sprue_kind_of(const void *self)
+sprue_object_kind sprue_kind_of(const void *any_object)
 {
-    return ((const object *)self)->type->kind;
+    return ((const object *)any_object)->type->kind;
 }
 
-sprue_device *sprue_device_of(const void *self)
+sprue_device *sprue_device_of(const void *any_object)
 {
-    return ((const object *)self)->device;
+    return ((const object *)any_object)->device;
 }
 
-const char *sprue_label(const void *self)
+const char *sprue_label(const void *any_object)
 {
-    return ((const object *)self)->label;
+    return ((const object *)any_object)->label;
 }
 
 void note_label(sprue_error **failure, const void *self)
@@ -132,15 +132,15 @@ void note_label(sprue_error **failure, const void *self)
                        sprue_label(self));
 }
 
-sprue_status sprue_set_label(void *self, const char *label, sprue_error **error)
+sprue_status sprue_set_label(void *any_object, const char *label, sprue_error **error)
 {
-    if (!self)
+    if (!any_object)
         return break_rule(error, SPRUE_RULE_WRONG_OBJECT, "the object to label is null");
     char *copy = label ? strdup(label) : NULL;
     if (label && !copy)
         return fail_out_of_memory(error);
-    free(((object *)self)->label);
-    ((object *)self)->label = copy;
+    free(((object *)any_object)->label);
+    ((object *)any_object)->label = copy;
     return SPRUE_OK;
 }
 
@@ -151,12 +151,12 @@ static const attachment *find_attachment(const attachment *first, const void *ke
     return first;
 }
 
-void *sprue_attach(void *self, const void *key, void *data, sprue_release_callback release)
+void *sprue_attach(void *any_object, const void *key, void *data, sprue_release_callback release)
 {
-    attachment *added = self ? malloc(sizeof *added) : NULL;
+    attachment *added = any_object ? malloc(sizeof *added) : NULL;
     if (!added)
         return NULL;
-    object *owner = self;
+    object *owner = any_object;
     *added = (attachment){owner->attachments, key, {data, release}};
     do {
         const attachment *earlier = find_attachment(added->next, key);
@@ -168,9 +168,9 @@ void *sprue_attach(void *self, const void *key, void *data, sprue_release_callba
     return data;
 }
 
-void *sprue_attachment(const void *self, const void *key)
+void *sprue_attachment(const void *any_object, const void *key)
 {
-    const attachment *found = find_attachment(((const object *)self)->attachments, key);
+    const attachment *found = find_attachment(((const object *)any_object)->attachments, key);
     return found ? found->context.data : NULL;
 }
 

@@ -162,12 +162,12 @@ static void destroy_pipeline(void *self)
 static const object_type pipeline_type = {SPRUE_OBJECT_PIPELINE, sizeof(sprue_pipeline),
                                           destroy_pipeline};
 
-sprue_status sprue_pipeline_create(sprue_device *device, const sprue_pipeline_desc *given,
+sprue_status sprue_pipeline_create(sprue_device *device, const sprue_pipeline_desc *given_desc,
                                    sprue_pipeline **out, sprue_error **error)
 {
     sprue_pipeline_desc desc;
     sprue_status status =
-        begin_creation(device, SPRUE_OBJECT_DEVICE, given, &desc, sizeof desc, out, error);
+        begin_creation(device, SPRUE_OBJECT_DEVICE, given_desc, &desc, sizeof desc, out, error);
     if (status == SPRUE_OK)
         status = object_expect(desc.function, SPRUE_OBJECT_FUNCTION, device, error);
     if (status != SPRUE_OK)

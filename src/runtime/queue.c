@@ -16,12 +16,12 @@ static void destroy_queue(void *self)
 
 static const object_type queue_type = {SPRUE_OBJECT_QUEUE, sizeof(sprue_queue), destroy_queue};
 
-sprue_status sprue_queue_create(sprue_device *device, const sprue_queue_desc *given,
+sprue_status sprue_queue_create(sprue_device *device, const sprue_queue_desc *given_desc,
                                 sprue_queue **out, sprue_error **error)
 {
     sprue_queue_desc desc;
     sprue_status status =
-        begin_creation(device, SPRUE_OBJECT_DEVICE, given, &desc, sizeof desc, out, error);
+        begin_creation(device, SPRUE_OBJECT_DEVICE, given_desc, &desc, sizeof desc, out, error);
     if (status != SPRUE_OK)
         return status;
     sprue_queue *queue = object_create(&queue_type, device, desc.label);

@@ -32,10 +32,11 @@ static void destroy_set(void *self)
 static const object_type set_type = {SPRUE_OBJECT_RESIDENCY_SET, sizeof(sprue_residency_set),
                                      destroy_set};
 
-sprue_status sprue_residency_set_create(sprue_device *device, const sprue_residency_set_desc *given,
+sprue_status sprue_residency_set_create(sprue_device *device,
+                                        const sprue_residency_set_desc *given_desc,
                                         sprue_residency_set **out, sprue_error **error)
 {
-    sprue_status status = create_plain(&set_type, device, given, out, error);
+    sprue_status status = create_plain(&set_type, device, given_desc, out, error);
     if (status == SPRUE_OK)
         pthread_mutex_init(&(*out)->lock, NULL);
     return status;

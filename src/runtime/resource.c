@@ -14,19 +14,20 @@ sprue_status resource_check(const void *self, const sprue_device *device, sprue_
     return object_check(self, kind, device, error);
 }
 
-sprue_storage_mode sprue_resource_storage(const void *self)
+sprue_storage_mode sprue_resource_storage(const void *any_resource)
 {
-    return resource_buffer(self)->storage;
+    return resource_buffer(any_resource)->storage;
 }
 
-sprue_hazard_tracking sprue_resource_hazard_tracking(const void *self)
+sprue_hazard_tracking sprue_resource_hazard_tracking(const void *any_resource)
 {
-    return resource_buffer(self)->hazard_tracking;
+    return resource_buffer(any_resource)->hazard_tracking;
 }
 
-uint64_t sprue_resource_allocated_size(const void *self)
+uint64_t sprue_resource_allocated_size(const void *any_resource)
 {
-    return sprue_heap_buffer_size(sprue_device_of(self), resource_buffer(self)->memory.size);
+    return sprue_heap_buffer_size(sprue_device_of(any_resource),
+                                  resource_buffer(any_resource)->memory.size);
 }
 
 static bool is_resource(const void *self)
@@ -36,37 +37,37 @@ static bool is_resource(const void *self)
     return report_finding(self, failure, NULL) == SPRUE_OK;
 }
 
-sprue_purgeable_state sprue_resource_set_purgeable(void *self, sprue_purgeable_state state)
+sprue_purgeable_state sprue_resource_set_purgeable(void *any_resource, sprue_purgeable_state state)
 {
-    if (!is_resource(self))
+    if (!is_resource(any_resource))
         return SPRUE_PURGEABLE_NON_VOLATILE;
-    sprue_buffer *buffer = resource_buffer(self);
+    sprue_buffer *buffer = resource_buffer(any_resource);
     return state == SPRUE_PURGEABLE_KEEP_CURRENT ? atomic_load(&buffer->purgeable)
                                                  : atomic_exchange(&buffer->purgeable, state);
 }
 
-sprue_heap *sprue_resource_heap(const void *self)
+sprue_heap *sprue_resource_heap(const void *any_resource)
 {
-    return resource_buffer(self)->heap;
+    return resource_buffer(any_resource)->heap;
 }
 
-uint64_t sprue_resource_heap_offset(const void *self)
+uint64_t sprue_resource_heap_offset(const void *any_resource)
 {
-    return resource_buffer(self)->heap_offset;
+    return resource_buffer(any_resource)->heap_offset;
 }
 
-void sprue_resource_make_aliasable(void *self)
+void sprue_resource_make_aliasable(void *any_resource)
 {
-    if (is_resource(self) && resource_buffer(self)->heap)
-        heap_vacate(resource_buffer(self));
+    if (is_resource(any_resource) && resource_buffer(any_resource)->heap)
+        heap_vacate(resource_buffer(any_resource));
 }
 
-bool sprue_resource_is_aliasable(const void *self)
+bool sprue_resource_is_aliasable(const void *any_resource)
 {
-    return resource_buffer(self)->is_aliasable;
+    return resource_buffer(any_resource)->is_aliasable;
 }
 
-uint64_t sprue_resource_id(const void *self)
+uint64_t sprue_resource_id(const void *any_object)
 {
-    return ((const object *)self)->id;
+    return ((const object *)any_object)->id;
 }
