@@ -50,7 +50,8 @@ void sprue_encoder_set_bytes(sprue_encoder *encoder, uint32_t slot, const void *
 void sprue_encoder_set_texture(sprue_encoder *encoder, uint32_t slot, sprue_texture *texture);
 void sprue_encoder_set_sampler(sprue_encoder *encoder, uint32_t slot, sprue_sampler *sampler);
 
-/* The length in bytes of a `threadgroup` argument: a multiple of 16. */
+/* The length in bytes of a `threadgroup` argument. One that is no multiple of 16 is reported and
+ * rounded up, and fails nothing. */
 void sprue_encoder_set_group_memory(sprue_encoder *encoder, uint32_t slot, uint64_t length);
 
 /* Declares what kernels reach through argument buffers or indirect commands. `usage` is made of

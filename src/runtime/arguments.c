@@ -257,17 +257,15 @@ static void *locate(const sprue_argument_encoder *encoder, uint32_t id, sprue_ty
 static sprue_status check_value(const sprue_argument_encoder *encoder, uint32_t id,
                                 sprue_type_kind kind, const void *value, sprue_error **error)
 {
+    /* In the order of sprue_type_kind, from SPRUE_TYPE_POINTER on. */
     static const sprue_object_kind object_kinds[] = {
-        [SPRUE_TYPE_POINTER] = SPRUE_OBJECT_BUFFER,
-        [SPRUE_TYPE_TEXTURE] = SPRUE_OBJECT_TEXTURE,
-        [SPRUE_TYPE_SAMPLER] = SPRUE_OBJECT_SAMPLER,
-        [SPRUE_TYPE_COMMAND_BUFFER] = SPRUE_OBJECT_INDIRECT_COMMANDS,
-        [SPRUE_TYPE_PIPELINE] = SPRUE_OBJECT_PIPELINE,
-    };
+        SPRUE_OBJECT_BUFFER, SPRUE_OBJECT_TEXTURE, SPRUE_OBJECT_SAMPLER,
+        SPRUE_OBJECT_INDIRECT_COMMANDS, SPRUE_OBJECT_PIPELINE};
     if (!is_handle(kind))
         return break_rule(error, SPRUE_RULE_WRONG_OBJECT,
                           "the member with id %u is plain data, and takes no object", id);
-    return value ? object_check(value, object_kinds[kind], encoder->base.device, error) : SPRUE_OK;
+    sprue_object_kind wanted = object_kinds[kind - SPRUE_TYPE_POINTER];
+    return value ? object_check(value, wanted, encoder->base.device, error) : SPRUE_OK;
 }
 
 sprue_status sprue_argument_encoder_set(sprue_argument_encoder *encoder, uint32_t id,

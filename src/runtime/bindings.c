@@ -7,6 +7,8 @@
 
 #include <inttypes.h>
 
+enum { GROUP_MEMORY_GRAIN = 16 };
+
 /* A dispatch while its arguments are being bound. */
 typedef struct binder {
     const bindings *bound;
@@ -61,12 +63,13 @@ static sprue_status bind_buffer(binder *self, const sprue_argument *argument, ui
 static sprue_status bind_group_memory(binder *self, const sprue_argument *argument, uint32_t slot,
                                       uint64_t *word)
 {
-    uint64_t length = self->bound->group_memory[slot];
+    uint64_t length =
+        round_up(MIN(self->bound->group_memory[slot], UINT32_MAX), GROUP_MEMORY_GRAIN);
     if (!length)
         return BREAK_RULE_AT(self->error, MISSING_BINDING, argument->location,
                              "'%s', at threadgroup slot %u, has no length", argument->name, slot);
     *word = self->group_memory;
-    self->group_memory += MIN(length, UINT32_MAX);
+    self->group_memory += length;
     return check_size(self, argument, length);
 }
 
@@ -170,12 +173,13 @@ sprue_status dispatch_shape(const sprue_pipeline *pipeline, const grid_request *
     return device->backend->compile(pipeline->program, work, error);
 }
 
-sprue_status check_group_memory_length(uint32_t slot, uint64_t length, sprue_error **error)
+void report_group_memory_length(const void *self, uint32_t slot, uint64_t length)
 {
-    if (length % 16)
-        return break_rule(error, SPRUE_RULE_GROUP_MEMORY_LENGTH,
-                          "the length of threadgroup slot %u is %" PRIu64
-                          " bytes, which is no multiple of 16",
-                          slot, length);
-    return check_slot(slot, GROUP_SLOTS, "threadgroup", error);
+    sprue_error *failure = NULL;
+    if (length % GROUP_MEMORY_GRAIN)
+        break_rule(&failure, SPRUE_RULE_GROUP_MEMORY_LENGTH,
+                   "the length of threadgroup slot %u is %" PRIu64
+                   " bytes, which is no multiple of %d",
+                   slot, length, GROUP_MEMORY_GRAIN);
+    report_finding(self, failure, NULL);
 }

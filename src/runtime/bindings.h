@@ -37,6 +37,8 @@ sprue_status dispatch_bind(const bindings *bound, uint64_t *words, uint64_t time
 sprue_status dispatch_shape(const sprue_pipeline *pipeline, const grid_request *grid,
                             command *dispatch, sprue_error **error);
 
-sprue_status check_group_memory_length(uint32_t slot, uint64_t length, sprue_error **error);
+/* Reports a length that breaks `group-memory-length`, which fails nothing: a Mac rounds it up
+ * unless its validation layer is on, and real programs rely on that. Call it with no lock held. */
+void report_group_memory_length(const void *self, uint32_t slot, uint64_t length);
 
 #endif

@@ -80,9 +80,10 @@ void sprue_encoder_set_sampler(sprue_encoder *encoder, uint32_t slot, sprue_samp
 
 void sprue_encoder_set_group_memory(sprue_encoder *encoder, uint32_t slot, uint64_t length)
 {
-    if (encoder_can_compute(encoder) &&
-        encoder_passes(encoder, check_group_memory_length(slot, length, &encoder->failure)))
-        encoder->state->group_memory[slot] = length;
+    if (!encoder_can_compute(encoder) || !has_slot(encoder, slot, GROUP_SLOTS, "threadgroup"))
+        return;
+    encoder->state->group_memory[slot] = length;
+    report_group_memory_length(encoder, slot, length);
 }
 
 /* Memory is always resident and encoders run in order, so a declaration only keeps it alive. */

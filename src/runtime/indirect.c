@@ -191,9 +191,10 @@ void sprue_indirect_set_group_memory(sprue_indirect_commands *commands, uint64_t
         return;
     sprue_error *mistake = NULL;
     const uint64_t too_large = UINT64_C(1) << 31;
-    if (check_group_memory_length(slot, length, &mistake) == SPRUE_OK)
+    if (check_slot(slot, GROUP_SLOTS, "threadgroup", &mistake) == SPRUE_OK)
         indirect_record_at(commands, index)->group_memory[slot] = (uint32_t)MIN(length, too_large);
     end_change(commands, index, mistake);
+    report_group_memory_length(commands, slot, length);
 }
 
 void sprue_indirect_set_barrier(sprue_indirect_commands *commands, uint64_t index, bool barrier)

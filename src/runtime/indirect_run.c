@@ -80,11 +80,9 @@ static sprue_status collect_bindings(sprue_indirect_commands *commands, uint64_t
     for (uint32_t slot = 0; slot < commands->desc.buffer_slots; slot++)
         bound->buffers[slot] =
             binding_at(indirect_addresses(record)[slot], indirect_buffers(commands, index)[slot]);
-    sprue_status status = find_pipeline(commands, index, &bound->pipeline, error);
-    for (uint32_t slot = 0; slot < GROUP_SLOTS && status == SPRUE_OK; slot++)
-        if ((bound->group_memory[slot] = record->group_memory[slot]))
-            status = check_group_memory_length(slot, record->group_memory[slot], error);
-    return status;
+    for (uint32_t slot = 0; slot < GROUP_SLOTS; slot++)
+        bound->group_memory[slot] = record->group_memory[slot];
+    return find_pipeline(commands, index, &bound->pipeline, error);
 }
 
 static sprue_status resolve_dispatch(sprue_indirect_commands *commands, uint64_t index,

@@ -1,7 +1,7 @@
 /* An indirect command buffer in device memory, as the host and kernels both write it. Both C and
  * MSL include this file. The resource id is the address of a header, which records follow. */
-#ifndef __SPRUE_COMMANDS_ABI_H
-#define __SPRUE_COMMANDS_ABI_H
+#ifndef SPRUE_COMMANDS_ABI_H
+#define SPRUE_COMMANDS_ABI_H
 
 #ifndef __METAL_VERSION__
 #include <stdint.h>

@@ -74,11 +74,14 @@ TEST(threadgroup_arguments_need_a_fitting_length)
 {
     sprue_buffer *values = BUFFER(1, 2, 3, 4);
     assert_refused(reverse_with(values, 0), MISSING_BINDING);
-    assert_refused(reverse_with(values, 20), GROUP_MEMORY_LENGTH);
     assert_refused(reverse_with(values, 32784), GROUP_MEMORY_TOO_LARGE);
     assert_refused(reverse_with(values, UINT64_C(1) << 32), GROUP_MEMORY_TOO_LARGE);
     assert_ok(finish(reverse_with(values, 32768)));
     assert_ints(values, 4, 3, 2, 1);
+
+    assert_ok(finish(reverse_with(values, 2)));
+    assert_finding(GROUP_MEMORY_LENGTH);
+    assert_ints(values, 1, 2, 3, 4);
 }
 
 static sprue_encoder *add_from(sprue_buffer *amounts, uint64_t offset)
