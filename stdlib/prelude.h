@@ -37,7 +37,7 @@
 #include "functions/simdgroup.h"
 #include "functions/simdgroup_matrix.h"
 
-#include "texture/texture.h"
+#include "texture/types.h"
 
 #include "commands/command_buffer.h"
 #include "graphics.h"

@@ -1,6 +1,5 @@
 /* How the runtime describes textures and samplers to kernels. Both C and MSL include this file. */
-#ifndef __SPRUE_TEXTURE_ABI_H
-#define __SPRUE_TEXTURE_ABI_H
+#pragma once
 
 #ifdef __METAL_VERSION__
 typedef device uchar *texel_address;
@@ -89,5 +88,3 @@ typedef struct texture_descriptor {
     level_descriptor levels[DESCRIPTOR_LEVELS];
     float linear_colors[]; /* in an sRGB format, the value of each code */
 } texture_descriptor;
-
-#endif

@@ -1,6 +1,8 @@
 // The faces of a cube, in the order +X, -X, +Y, -Y, +Z, -Z.
 #pragma once
 
+#include "format.h"
+
 namespace metal::__texture {
 
 enum { CUBE_FACES = 6 };

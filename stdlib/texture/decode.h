@@ -1,6 +1,8 @@
 // From a texel's bits to its channels. src/core/texel.c does the same on the host.
 #pragma once
 
+#include "format.h"
+
 namespace metal::__texture {
 
 inline uint code_of(texel_bits bits, channel c, bool is_signed)

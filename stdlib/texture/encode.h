@@ -1,6 +1,8 @@
 // From channels to a texel's bits. src/core/texel.c does the same on the host.
 #pragma once
 
+#include "format.h"
+
 namespace metal::__texture {
 
 // Mirrored for the negative values of the extended formats, none of which reaches 2 in size.

@@ -4,6 +4,8 @@
 // the word folds all other formats away; for one that does not, the branches are uniform.
 #pragma once
 
+#include "../functions/pack.h"
+
 namespace metal::__texture {
 
 #include "abi.h"

@@ -1,6 +1,8 @@
 // Samplers, and the options of a call to sample(). abi.h has the layout of a sampler's word.
 #pragma once
 
+#include "format.h"
+
 namespace metal {
 
 enum class coord { normalized, pixel };

@@ -1,6 +1,9 @@
 // The texture types. Each is one pointer, to a texture_descriptor.
 #pragma once
 
+#include "sample_methods.h"
+#include "texel_methods.h"
+
 namespace metal {
 
 template <class T, access A, memory_coherence C, int Kind, class... Index>
@@ -41,5 +44,6 @@ __TEXTURE(depth2d_ms_array,   read, __multisampled<T, A, 2 | __texture::DEPTH | 
 
 #undef __COLOR_AND_DEPTH
 #undef __TEXTURE
+#undef __NEEDS
 
 } // namespace metal
