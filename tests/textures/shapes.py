@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+
 import sprue
 
 HEADER = "#include <metal_stdlib>\nusing namespace metal;\n"

@@ -2,9 +2,10 @@
 
 import numpy as np
 import pytest
-import sprue
 from format_reference import Format
 from shapes import HEADER, SHAPES, Shape, swizzle
+
+import sprue
 
 FAR = 2**32 - 1
 
@@ -81,6 +82,27 @@ def test_atomic_addition_from_many_threads(type):
     np.testing.assert_array_equal(shape.read(texture, 0), texels + 3 * repeats)
     assert (np.sort(before[inside] - texels[indices]) == 3 * np.arange(repeats)).all()
     assert not before[~inside].any()
+
+
+@pytest.mark.parametrize(
+    "type, size, format", [("2d", (16384,) * 2, "rgba32float"), ("3d", (2048,) * 3, "r8unorm")]
+)
+def test_the_far_texels_of_the_largest_textures(type, size, format):
+    """They take 4 and 8 GiB, but only where they are touched."""
+    axes = len(size)
+    run = sprue.compile(f"""{HEADER}
+        kernel void run(texture{type}<float> in, texture{type}<float, access::write> out,
+                        device float *got, uint i [[thread_position_in_grid]])
+        {{
+            constexpr sampler smooth(filter::linear, coord::pixel);
+            uint{axes} p = in.get_width() - 1;
+            p[{axes - 1}] -= in.get_width() / 4 * i;
+            out.write(0.2f * (i + 1), p);
+            got[i] = in.sample(smooth, float{axes}(p) + 0.5f).r;
+        }}""").run
+    texture, got = sprue.Texture(format, size, type=type), np.zeros(4, np.float32)
+    run(texture, texture, got, threads=4)
+    np.testing.assert_allclose(got, [0.2, 0.4, 0.6, 0.8], rtol=1e-6)
 
 
 def area_weights(old, new):

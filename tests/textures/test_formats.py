@@ -7,8 +7,9 @@ import itertools
 
 import numpy as np
 import pytest
-import sprue
 from format_reference import NAMES, Format
+
+import sprue
 
 SIDE = 256
 

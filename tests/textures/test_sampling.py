@@ -7,10 +7,11 @@ from dataclasses import asdict
 
 import numpy as np
 import pytest
-import sprue
 from format_reference import Format
 from sampling_reference import ADDRESSES, BORDERS, Sampling, State, to_face
 from shapes import HEADER, SHAPES, swizzle
+
+import sprue
 
 COUNT = 500
 SAMPLED = [name for name in SHAPES if name != "buffer"]
