@@ -27,6 +27,7 @@ typedef struct ir_request {
 typedef struct ir_binding {
     uint32_t slot;
     bool is_used;
+    bool may_be_null; /* a texture that the kernel gives to is_null_texture() */
 } ir_binding;
 
 typedef struct ir_traits {

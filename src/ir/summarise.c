@@ -57,6 +57,17 @@ static void note_builtin(ir_kernel *kernel, LLVMValueRef call, builtin which)
     }
 }
 
+/* Textures have no comparisons but is_null_texture(). */
+static void note_null_test(ir_kernel *kernel, LLVMValueRef comparison)
+{
+    LLVMValueRef tested = LLVMGetOperand(comparison, 0);
+    if (builtin_of(tested) != BUILTIN_BUFFER)
+        return;
+    uint32_t argument = ir_argument_of_word(kernel->info, ir_immediate(tested));
+    kernel->bindings[argument].may_be_null =
+        kernel->info->arguments[argument]->kind == SPRUE_ARGUMENT_TEXTURE;
+}
+
 static bool reads_address(const sprue_kernel_info *info, LLVMValueRef instruction)
 {
     if (LLVMIsAIntToPtrInst(instruction))
@@ -79,6 +90,8 @@ void ir_summarise(ir_context *ir, ir_kernel *kernel)
 
     FOR_EACH_IN_FUNCTION (instruction, ir->kernel) {
         note_builtin(kernel, instruction, builtin_of(instruction));
+        if (LLVMIsAICmpInst(instruction))
+            note_null_test(kernel, instruction);
         traits->loads_addresses |= reads_address(kernel->info, instruction);
         /* Threads that watch each other may count on lock-step, or on who gets to run. */
         traits->sees_lanes |= memory_is_watching(instruction);

@@ -15,6 +15,7 @@ typedef struct binder {
     const sprue_limits *limits;
     uint64_t group_memory;
     bool has_far_memory;
+    bool allows_null_texture; /* in the argument at hand */
     sprue_error **error;
 } binder;
 
@@ -77,9 +78,8 @@ static sprue_status bind_texture(binder *self, const sprue_argument *argument, u
                                  uint64_t *word)
 {
     const sprue_texture *texture = self->bound->textures[slot];
-    /* An array may have empty slots, which the kernel is trusted to leave alone. */
     if (!texture)
-        return argument->slot_count > 1 ? SPRUE_OK : fail_missing(self, argument, "texture", slot);
+        return self->allows_null_texture ? SPRUE_OK : fail_missing(self, argument, "texture", slot);
     *word = sprue_resource_id(texture);
     self->has_far_memory |= resource_buffer(texture)->memory.size > NEAR_MEMORY_LIMIT;
     return texture_check_binding(texture, argument, self->error);
@@ -116,6 +116,9 @@ sprue_status dispatch_bind(const bindings *bound, uint64_t *words, uint64_t time
     uint64_t *word = words;
     for (uint32_t i = 0; i < kernel->argument_count; i++) {
         const sprue_argument *argument = kernel->arguments[i];
+        /* An array may have empty slots too, which the kernel is trusted to leave alone. */
+        self.allows_null_texture =
+            pipeline->kernel->bindings[i].may_be_null || argument->slot_count > 1;
         for (uint32_t element = 0; element < argument->slot_count; element++, word++) {
             *word = 0;
             sprue_status status = argument->is_used

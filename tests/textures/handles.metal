@@ -12,6 +12,9 @@
 // RUN:   'layers.images[2]=fill:2x2:1:bgra8unorm' layers.smooth=linear,clamp_to_zero \
 // RUN:   out=zeros:3 --expect out=0.375,-1,1
 
+// RUN: sprue run %s -k masked --threads 40 out=fill:40:3 --expect out=fill:40:3
+// RUN: sprue run %s -k masked --threads 40 out=fill:40:3 mask=fill:40x1:2 --expect out=fill:40:6
+
 // RUN: sprue run %s -k in_place --threads 40,2 source=iota:40x2:r32float target=@source \
 // RUN:   --print 'source[78:80]' | FileCheck %s --match-full-lines
 // CHECK: source[78:80]: 312 316
@@ -49,6 +52,14 @@ kernel void optional(constant Layers &layers, device float *out, uint i [[thread
 {
     texture2d<float> image = layers.images[i];
     out[i] = is_null_texture(image) ? -1.0f : image.sample(layers.smooth, float2(0.25f, 0.5f)).r;
+}
+
+// The loop runs once. Reading the size of a null texture must not be hoisted out of it.
+kernel void masked(texture2d<float> mask, device float *out, uint i [[thread_position_in_grid]])
+{
+    for (uint y = 0; y < out[i] / 100; y++)
+        if (out[i] > 0 && !is_null_texture(mask))
+            out[i] *= mask.read(uint2(i, y)).r;
 }
 
 kernel void in_place(texture2d<float, access::read> source,
