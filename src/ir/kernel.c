@@ -19,6 +19,8 @@ static void run_passes(ir_context *ir, void *data)
     IR_PASS(ir_specialise_constants, ir, request);
     IR_PASS(ir_pin_reconvergence, ir);
     IR_PASS(ir_inline_calls, ir);
+    if (ir_resolve_function_pointers(ir))
+        IR_PASS(ir_inline_calls, ir);
     IR_PASS(ir_localise_constants, ir, request);
     ir_run_llvm(ir, "function(sccp," IR_SIMPLIFY ",adce),globaldce");
     IR_PASS(ir_place_group_variables, ir, &kernel->traits);

@@ -24,8 +24,7 @@ static void refuse_call(ir_context *ir, LLVMValueRef call)
 {
     LLVMValueRef callee = ir_callee(call);
     if (!callee)
-        ir_fail(ir, SPRUE_ERROR_UNSUPPORTED, call,
-                "a call through a pointer that is chosen at run time is not supported");
+        ir_fail(ir, SPRUE_ERROR_UNSUPPORTED, call, "inline assembly is not supported");
     if (!LLVMIsDeclaration(callee))
         ir_fail(ir, SPRUE_ERROR_COMPILE, call, "the recursion of '%s' cannot be removed",
                 source_name(ir, callee));
