@@ -14,15 +14,15 @@ static const char usage[] =
     "  -j, --threads N     only this count (default: 1, then all cores)\n"
     "      --open FILE     also time opening a .metal file and making one pipeline\n"
     "      --sample N      for at most N of its kernels, evenly spaced (default 40)\n"
-    "  -D MACRO            with this macro";
+    "  -D MACRO, -I FOLDER for that file";
 
-enum { MAX_MACROS = 32, SMALL_DISPATCHES = 1000 };
+enum { MAX_FLAGS = 64, SMALL_DISPATCHES = 1000 };
 
 typedef struct options {
     const workload *kernel;
     int rounds, threads, cores;
-    char *file, *macros[MAX_MACROS];
-    int macro_count, sample;
+    char *file, *flags[MAX_FLAGS]; /* -D and -I, each followed by its value */
+    int flag_count, sample;
 } options;
 
 static bool chosen(const options *given, const workload *kernel)
@@ -168,8 +168,8 @@ static void time_dispatch(const options *given)
 
 static void time_opening(const options *given)
 {
-    char index[16], *arguments[MAX_MACROS + 4] = {"bench-open", given->file, index};
-    memcpy(&arguments[3], given->macros, sizeof given->macros);
+    char index[16], *arguments[MAX_FLAGS + 4] = {"bench-open", given->file, index};
+    memcpy(&arguments[3], given->flags, sizeof given->flags);
     double *seconds = allocate(given->sample * sizeof *seconds), peak_memory = 0;
     size_t timed = 0;
     greeting slowest = {0};
@@ -225,6 +225,14 @@ static int count_up_to(const char *text, int most)
     return (int)number;
 }
 
+static void add_flag(options *given, char *flag, char *value)
+{
+    if (given->flag_count == MAX_FLAGS)
+        errx(2, "more than %d of -D and -I", MAX_FLAGS / 2);
+    given->flags[given->flag_count++] = flag;
+    given->flags[given->flag_count++] = value;
+}
+
 static options parse_options(int argc, char **argv)
 {
     static const struct option known[] = {
@@ -235,7 +243,7 @@ static options parse_options(int argc, char **argv)
     if (sched_getaffinity(0, sizeof allowed, &allowed) != 0)
         err(1, "cannot count the cores");
     options given = {.cores = CPU_COUNT(&allowed), .sample = 40};
-    for (int letter; (letter = getopt_long(argc, argv, "k:r:j:D:", known, NULL)) != -1;) {
+    for (int letter; (letter = getopt_long(argc, argv, "k:r:j:D:I:", known, NULL)) != -1;) {
         if (letter == 'k' && !(given.kernel = find_workload(optarg)))
             errx(2, "bench/workload.c has no kernel '%s'", optarg);
         else if (letter == 'r')
@@ -246,10 +254,8 @@ static options parse_options(int argc, char **argv)
             given.file = optarg;
         else if (letter == 's')
             given.sample = count_up_to(optarg, 1 << 20);
-        else if (letter == 'D' && given.macro_count == MAX_MACROS)
-            errx(2, "more than %d macros", MAX_MACROS);
-        else if (letter == 'D')
-            given.macros[given.macro_count++] = optarg;
+        else if (letter == 'D' || letter == 'I')
+            add_flag(&given, letter == 'D' ? "-D" : "-I", optarg);
         else if (letter == '?')
             errx(2, "%s", usage);
     }

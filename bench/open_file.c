@@ -1,7 +1,9 @@
-/* Usage: bench-open FILE INDEX [MACRO...]. Opens FILE, makes machine code for the function at
- * INDEX, and greets the driver with the time that both took. */
+/* Usage: bench-open FILE INDEX [-D MACRO | -I FOLDER].... Opens FILE, makes machine code for the
+ * function at INDEX, and greets the driver with the time that both took. */
 #include "require.h"
 #include "support.h"
+
+#include <string.h>
 
 /* One, which suits a count or a divisor as well as a flag. */
 static const void *plausible_value(sprue_scalar scalar)
@@ -47,13 +49,21 @@ int main(int argc, char **argv)
     sprue_device_desc cpu = {.struct_size = sizeof cpu, .id = "cpu"};
     REQUIRE(sprue_device_create, &cpu, &device);
 
-    double start = now();
-    sprue_library *library;
+    const char *macros[argc], *folders[argc];
     sprue_library_desc desc = {.struct_size = sizeof desc,
                                .paths = (const char *const *)&argv[1],
                                .path_count = 1,
-                               .macros = (const char *const *)&argv[3],
-                               .macro_count = argc - 3};
+                               .macros = macros,
+                               .include_folders = folders};
+    for (int i = 3; i + 1 < argc; i += 2) {
+        if (strcmp(argv[i], "-D") == 0)
+            macros[desc.macro_count++] = argv[i + 1];
+        else
+            folders[desc.include_folder_count++] = argv[i + 1];
+    }
+
+    double start = now();
+    sprue_library *library;
     REQUIRE(sprue_library_create, device, &desc, &library);
     greeting hello = {.seconds = -1, .kernel_count = sprue_library_function_count(library)};
     const sprue_function_info *function =
