@@ -1,26 +1,41 @@
-/* Keeps each SIMD-group function in the loop that the source puts it in.
+/* Keeps what other lanes can see in the loop that the source puts it in: SIMD-group functions, and
+ * the atomic or volatile writes that release a lock.
  *
  * Lanes that leave a loop wait for each other at its exit. In `if (mine) { simd_sum(x); break; }`
  * the sum belongs to one turn, but control flow alone shows it to be past the exit. So such a block
  * gets an edge back into its loop that is never taken. LLVM would make more such blocks by
- * threading jumps through the joins that follow a lane operation, so those get a marker that may
- * not be copied.
+ * threading jumps through the joins that follow them, so those get a marker that may not be copied.
  *
  * Needs:  the front end's own control flow, with variables still in memory. */
 #include "ir/builtins.h"
 #include "ir/edit.h"
 #include "ir/flow.h"
+#include "ir/memory.h"
 #include "ir/passes.h"
 
 #include <llvm-c/DebugInfo.h>
 
-/* The built-ins that work across lanes, and every function that reaches one. */
-static ir_map find_convergent_functions(ir_context *ir)
+static LLVMValueRef find_pinned(LLVMBasicBlockRef block, const ir_map *pinned_functions)
+{
+    FOR_EACH_INSTRUCTION (instruction, block) {
+        LLVMValueRef callee = ir_callee(instruction);
+        if (callee ? ir_map_get(pinned_functions, callee) != NULL
+                   : memory_is_shared_access(instruction) && !LLVMIsALoadInst(instruction))
+            return instruction;
+    }
+    return NULL;
+}
+
+/* The built-ins that work across lanes, and every function that reaches one or such a write. */
+static ir_map find_pinned_functions(ir_context *ir)
 {
     ir_map found = {0};
     ir_list work = {0};
     FOR_EACH_FUNCTION (function, ir->module) {
-        if (builtin_is_convergent(builtin_of_function(function))) {
+        bool is_pinned = builtin_is_convergent(builtin_of_function(function));
+        FOR_EACH_BLOCK (block, function)
+            is_pinned = is_pinned || find_pinned(block, &found);
+        if (is_pinned) {
             ir_map_put(ir, &found, function, function);
             ir_list_add(ir, &work, function);
         }
@@ -40,16 +55,6 @@ static ir_map find_convergent_functions(ir_context *ir)
     return found;
 }
 
-static LLVMValueRef find_convergent_call(LLVMBasicBlockRef block, const ir_map *convergent)
-{
-    FOR_EACH_INSTRUCTION (instruction, block) {
-        LLVMValueRef callee = ir_callee(instruction);
-        if (callee && ir_map_get(convergent, callee))
-            return instruction;
-    }
-    return NULL;
-}
-
 static bool comes_before(LLVMMetadataRef a, LLVMMetadataRef b)
 {
     unsigned line_a = LLVMDILocationGetLine(a), line_b = LLVMDILocationGetLine(b);
@@ -58,10 +63,10 @@ static bool comes_before(LLVMMetadataRef a, LLVMMetadataRef b)
 }
 
 /* Clang puts a loop's first and last place on its back edges. */
-static bool is_written_within(ir_context *ir, LLVMValueRef call, LLVMValueRef back_edge)
+static bool is_written_within(ir_context *ir, LLVMValueRef pinned, LLVMValueRef back_edge)
 {
     LLVMValueRef loop = LLVMGetMetadata(back_edge, ir_metadata_kind(ir, "llvm.loop"));
-    LLVMMetadataRef place = LLVMInstructionGetDebugLoc(call);
+    LLVMMetadataRef place = LLVMInstructionGetDebugLoc(pinned);
     if (!place || !loop || LLVMGetNumOperands(loop) < 3)
         return false;
     LLVMMetadataRef first = LLVMValueAsMetadata(LLVMGetOperand(loop, 1));
@@ -72,45 +77,47 @@ static bool is_written_within(ir_context *ir, LLVMValueRef call, LLVMValueRef ba
 }
 
 /* Places say nothing inside a macro; there, a back edge further down the function does. */
-static bool source_loop_holds(ir_context *ir, const flow *graph, uint32_t header, LLVMValueRef call)
+static bool source_loop_holds(ir_context *ir, const flow *graph, uint32_t header,
+                              LLVMValueRef pinned)
 {
     const flow_node *node = &graph->nodes[header];
     for (uint32_t i = 0; i < node->predecessor_count; i++) {
         if (!flow_loop_holds(graph, header, node->predecessors[i]))
             continue;
         LLVMBasicBlockRef latch = graph->nodes[node->predecessors[i]].block;
-        if (is_written_within(ir, call, LLVMGetBasicBlockTerminator(latch)))
+        if (is_written_within(ir, pinned, LLVMGetBasicBlockTerminator(latch)))
             return true;
         for (LLVMBasicBlockRef block = latch; block && block != node->block;
              block = LLVMGetPreviousBasicBlock(block))
-            if (block == LLVMGetInstructionParent(call))
+            if (block == LLVMGetInstructionParent(pinned))
                 return true;
     }
     return false;
 }
 
-/* The innermost loop that holds `call` in the source but not in the graph, or NO_NODE. */
-static uint32_t find_left_loop(ir_context *ir, const flow *graph, LLVMValueRef call)
+/* The innermost loop that holds `pinned` in the source but not in the graph, or NO_NODE. */
+static uint32_t find_left_loop(ir_context *ir, const flow *graph, LLVMValueRef pinned)
 {
-    uint32_t node = flow_node_of(graph, call);
+    uint32_t node = flow_node_of(graph, pinned);
     for (uint32_t above = graph->nodes[node].dominator; above != NO_NODE;
          above = graph->nodes[above].dominator) {
         if (flow_is_header(graph, above) && !flow_loop_holds(graph, above, node) &&
             !LLVMIsAPHINode(LLVMGetFirstInstruction(graph->nodes[above].block)) &&
-            source_loop_holds(ir, graph, above, call))
+            source_loop_holds(ir, graph, above, pinned))
             return above;
     }
     return NO_NODE;
 }
 
-static void add_false_back_edges(ir_context *ir, LLVMValueRef function, const ir_map *convergent)
+static void add_false_back_edges(ir_context *ir, LLVMValueRef function,
+                                 const ir_map *pinned_functions)
 {
     flow graph = flow_analyse(ir, function);
     uint32_t *loops = IR_NEW(ir, uint32_t, graph.count);
     LLVMBasicBlockRef *starts = IR_NEW(ir, LLVMBasicBlockRef, graph.count);
     for (uint32_t n = 0; n < graph.count; n++) {
-        LLVMValueRef call = find_convergent_call(graph.nodes[n].block, convergent);
-        loops[n] = call ? find_left_loop(ir, &graph, call) : NO_NODE;
+        LLVMValueRef pinned = find_pinned(graph.nodes[n].block, pinned_functions);
+        loops[n] = pinned ? find_left_loop(ir, &graph, pinned) : NO_NODE;
     }
     for (uint32_t n = 0; n < graph.count; n++) {
         LLVMBasicBlockRef block = starts[n] = graph.nodes[n].block;
@@ -138,12 +145,12 @@ static bool joins_pinned_path(const flow *graph, uint32_t join, const bool *is_p
     return false;
 }
 
-static void mark_joins(ir_context *ir, LLVMValueRef function, const ir_map *convergent)
+static void mark_joins(ir_context *ir, LLVMValueRef function, const ir_map *pinned_functions)
 {
     flow graph = flow_analyse(ir, function);
     bool *is_pinned = IR_NEW(ir, bool, graph.count);
     for (uint32_t n = 0; n < graph.count; n++)
-        is_pinned[n] = find_convergent_call(graph.nodes[n].block, convergent) != NULL;
+        is_pinned[n] = find_pinned(graph.nodes[n].block, pinned_functions) != NULL;
     for (uint32_t n = 0; n < graph.count; n++) {
         if (!joins_pinned_path(&graph, n, is_pinned))
             continue;
@@ -155,11 +162,11 @@ static void mark_joins(ir_context *ir, LLVMValueRef function, const ir_map *conv
 
 void ir_pin_reconvergence(ir_context *ir)
 {
-    ir_map convergent = find_convergent_functions(ir);
+    ir_map pinned_functions = find_pinned_functions(ir);
     FOR_EACH_FUNCTION (function, ir->module) {
-        if (LLVMCountBasicBlocks(function) > 1 && ir_map_get(&convergent, function)) {
-            add_false_back_edges(ir, function, &convergent);
-            mark_joins(ir, function, &convergent);
+        if (LLVMCountBasicBlocks(function) > 1 && ir_map_get(&pinned_functions, function)) {
+            add_false_back_edges(ir, function, &pinned_functions);
+            mark_joins(ir, function, &pinned_functions);
         }
     }
 }
