@@ -14,7 +14,6 @@
 enum { MAX_PRIVATE_BYTES = 1 << 20, FRAME_ALIGNMENT = 64 }; /* the first for one thread */
 
 typedef struct private_array {
-    LLVMValueRef variable;
     ir_list accesses;
     unsigned granule; /* the bytes of one lane that stay together */
 } private_array;
@@ -70,7 +69,7 @@ static void interleave_access(ir_context *ir, LLVMValueRef access, LLVMValueRef 
 static void place_array(ir_context *ir, LLVMValueRef variable, frame_needs *frame)
 {
     LLVMBuilderRef b = ir->builder;
-    private_array array = {.variable = variable, .granule = sizeof(uint64_t)};
+    private_array array = {.granule = sizeof(uint64_t)};
     bool is_interleaved = find_accesses(ir, variable, &array);
     uint64_t size = LLVMABISizeOfType(ir->layout, LLVMGetAllocatedType(variable));
     size *= LLVMConstIntGetZExtValue(LLVMGetOperand(variable, 0));
