@@ -18,7 +18,7 @@
 
 /* Appends an item. False if there is no memory. */
 #define LIST_PUSH(list, ...)                                                                       \
-    (LIST_RESERVE(list) ? ((list)->items[(list)->count++] = (__VA_ARGS__), true) : false)
+    (LIST_RESERVE(list) && ((list)->items[(list)->count] = (__VA_ARGS__), (list)->count += 1, true))
 
 /* `items` is the address of the list's pointer. */
 bool list_grow(void *items, size_t *capacity, size_t item_size);

@@ -150,6 +150,24 @@ TEST(a_constant_must_be_set_and_have_its_type)
                      SPRUE_ERROR_COMPILE);
 }
 
+TEST(a_constant_reaches_a_function_in_another_file)
+{
+    const char *source = "int scaled(int);\nkernel void call(device int *v) { *v = scaled(*v); }";
+    const char *path = "Inputs/scaled.metal";
+    sprue_library *library;
+    assert_ok(sprue_library_create(
+        device, DESC(library, .source = source, .paths = &path, .path_count = 1), &library, NULL));
+    const sprue_constant factor = {"factor", 0, SPRUE_SCALAR_INT, 1, &(int){6}};
+    sprue_function *function;
+    assert_ok(sprue_function_create(
+        release_later(library),
+        DESC(function, .name = "call", .constants = &factor, .constant_count = 1), &function,
+        NULL));
+    sprue_buffer *value = BUFFER(7);
+    run_each(pipeline_for(release_later(function)), value);
+    assert_ints(value, 42);
+}
+
 TEST(only_kernels_make_pipelines)
 {
     sprue_library *library = library_at("Inputs/kernels.metal");
@@ -252,6 +270,7 @@ int main(void)
         CASE(damaged_and_foreign_libraries_are_refused),
         CASE(constants_go_by_name_or_index),
         CASE(a_constant_must_be_set_and_have_its_type),
+        CASE(a_constant_reaches_a_function_in_another_file),
         CASE(only_kernels_make_pipelines),
         CASE(a_pipeline_knows_its_limits_and_its_code),
         CASE(suggested_groups_suit_the_grid),

@@ -1,0 +1,6 @@
+constant int factor [[function_constant(1)]];
+
+int scaled(int value)
+{
+    return factor * value;
+}
