@@ -13,15 +13,11 @@ static bool holds_values(const sprue_format_info *format, sprue_scalar scalar)
 {
     switch (scalar) {
     case SPRUE_SCALAR_SHORT:
-    case SPRUE_SCALAR_INT:
-        return format->value == SPRUE_SCALAR_INT;
+    case SPRUE_SCALAR_INT: return format->value == SPRUE_SCALAR_INT;
     case SPRUE_SCALAR_USHORT:
-    case SPRUE_SCALAR_UINT:
-        return format->value == SPRUE_SCALAR_UINT;
-    case SPRUE_SCALAR_ULONG:
-        return format->format == SPRUE_FORMAT_RG32UINT;
-    default:
-        return format->value == SPRUE_SCALAR_FLOAT;
+    case SPRUE_SCALAR_UINT: return format->value == SPRUE_SCALAR_UINT;
+    case SPRUE_SCALAR_ULONG: return format->format == SPRUE_FORMAT_RG32UINT;
+    default: return format->value == SPRUE_SCALAR_FLOAT;
     }
 }
 
