@@ -82,6 +82,13 @@ void adjust_threadgroup_variable(Sema &sema, VarDecl *variable)
                                              location, {}));
 }
 
+// Clang may have worked out the value already, from operations that had no guards yet.
+void forget_folded_value(VarDecl *variable)
+{
+    if (variable->getEvaluatedValue() && !variable->hasConstantInitialization())
+        variable->setInit(variable->getInit());
+}
+
 } // namespace
 
 void adjust_for_code_generation(Sema &sema, ValueDecl *definition)
@@ -89,15 +96,19 @@ void adjust_for_code_generation(Sema &sema, ValueDecl *definition)
     ASTContext &context = sema.Context;
     if (is_in_stdlib(definition) || definition->isImplicit())
         definition->addAttr(NoDebugAttr::CreateImplicit(context));
+    if (auto *variable = dyn_cast<VarDecl>(definition))
+        forget_folded_value(variable);
 
     walk_code(definition, [&](Stmt *statement) {
         if (auto *operation = dyn_cast<BinaryOperator>(statement))
             guard_operation(context, operation);
         else if (auto *conversion = dyn_cast<CastExpr>(statement))
             guard_conversion(context, conversion);
-        for (VarDecl *variable : variables_declared_by(statement))
+        for (VarDecl *variable : variables_declared_by(statement)) {
+            forget_folded_value(variable);
             if (space_of(variable->getType()) == THREADGROUP)
                 adjust_threadgroup_variable(sema, variable);
+        }
     });
 }
 

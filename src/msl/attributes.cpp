@@ -49,8 +49,6 @@ constexpr StringRef plain_attributes[] = {
     "function_groups",
     "geometry_id",
     "geometry_intersection_function_table_offset",
-    "grid_origin",
-    "grid_size",
     "imageblock_data",
     "index",
     "instance_id",
@@ -238,7 +236,8 @@ private:
             write_around(arguments, item.end, ", __builtin_constant_p", "");
             write_around(arguments, item.end, "? (long)", ": -1");
         }
-        out.write(name == "function_constant" ? "), sprue_extern))" : ")))", at);
+        bool gives_value = name == "function_constant" || find_position(name);
+        out.write(gives_value ? "), sprue_extern))" : ")))", at);
     }
 };
 

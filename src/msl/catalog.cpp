@@ -49,11 +49,11 @@ public:
             return context.getSourceManager().isBeforeInTranslationUnit(a.location, b.location);
         });
         refuse_repeated_names();
-        // Clang ignores a repeated `extern template`, and with it the host_name.
+        // Clang allows a repeated `extern template`, but one of the names would be lost.
         for (SourceLocation keyword : parse.rewriter->notes.instantiations)
             if (!instantiated.contains(keyword))
                 report_error(diagnostics, keyword,
-                             "duplicate explicit instantiation: this function already exists");
+                             "this function is explicitly instantiated or specialized twice");
     }
 
 private:

@@ -9,6 +9,7 @@
 #include "msl/stdlib/embedded.h"
 
 #include <clang/Basic/Stack.h>
+#include <csignal>
 #include <pthread.h>
 
 namespace msl
@@ -52,6 +53,9 @@ bool run_on_large_stack(llvm::function_ref<void()> work)
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, STACK_SIZE);
+    sigset_t all_signals; // which belong to the host's threads
+    sigfillset(&all_signals);
+    pthread_attr_setsigmask_np(&attributes, &all_signals);
     pthread_t thread;
     bool has_started = pthread_create(&thread, &attributes, start, &work) == 0;
     pthread_attr_destroy(&attributes);

@@ -1,6 +1,7 @@
 #include "msl/entry.h"
 
 #include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/ReplaceConstant.h>
 
 namespace msl
 {
@@ -10,6 +11,29 @@ namespace
 using llvm::Value;
 
 constexpr uint64_t WORD_SIZE = 8;
+
+Value *allocate(llvm::IRBuilder<> &ir, const ASTContext &context, QualType type)
+{
+    TypeInfoChars layout = context.getTypeInfoInChars(type);
+    llvm::AllocaInst *memory =
+        ir.CreateAlloca(llvm::ArrayType::get(ir.getInt8Ty(), layout.Width.getQuantity()));
+    memory->setAlignment(layout.Align.getAsAlign());
+    return memory;
+}
+
+void store_at(llvm::IRBuilder<> &ir, Value *value, Value *memory, uint64_t offset)
+{
+    ir.CreateStore(value, ir.CreateConstInBoundsGEP1_64(ir.getInt8Ty(), memory, offset));
+}
+
+void store_position(llvm::IRBuilder<> &ir, Sema &sema, const Input &input, Value *memory)
+{
+    TypeShape shape = shape_of(sema, input.type);
+    uint64_t size = sprue_scalar_size(shape.scalar);
+    for (unsigned axis = 0; axis < std::max<uint64_t>(shape.count, 1); axis++)
+        store_at(ir, ir.CreateTrunc(input.position->emit(ir, axis), ir.getIntNTy(size * CHAR_BIT)),
+                 memory, input.offset + axis * size);
+}
 
 // Each parameter is put together in memory, since it may be a struct of many inputs.
 class EntryBuilder
@@ -27,9 +51,12 @@ public:
     void build(const FunctionDecl *kernel, const Signature &signature, llvm::Function *code)
     {
         for (const ParmVarDecl *parameter : kernel->parameters())
-            parameters.push_back(allocate(parameter->getType()));
+            parameters.push_back(allocate(ir, sema.Context, parameter->getType()));
         for (const Input &input : signature.inputs)
-            input.position ? store_position(input) : store_resource(input);
+            if (input.position)
+                store_position(ir, sema, input, parameters[input.parameter]);
+            else
+                store_resource(input);
 
         SmallVector<Value *> arguments;
         for (auto [parameter, memory, formal] : zip(kernel->parameters(), parameters, code->args()))
@@ -48,31 +75,6 @@ private:
     SmallVector<Value *> parameters;
     uint32_t next_argument = 0, next_word = 0;
 
-    Value *allocate(QualType type)
-    {
-        TypeInfoChars layout = sema.Context.getTypeInfoInChars(type);
-        llvm::AllocaInst *memory =
-            ir.CreateAlloca(llvm::ArrayType::get(ir.getInt8Ty(), layout.Width.getQuantity()));
-        memory->setAlignment(layout.Align.getAsAlign());
-        return memory;
-    }
-
-    void store(Value *value, const Input &input, uint64_t offset)
-    {
-        ir.CreateStore(value,
-                       ir.CreateConstInBoundsGEP1_64(ir.getInt8Ty(), parameters[input.parameter],
-                                                     input.offset + offset));
-    }
-
-    void store_position(const Input &input)
-    {
-        TypeShape shape = shape_of(sema, input.type);
-        uint64_t size = sprue_scalar_size(shape.scalar);
-        for (unsigned axis = 0; axis < std::max<uint64_t>(shape.count, 1); axis++)
-            store(ir.CreateTrunc(input.position->emit(ir, axis), ir.getIntNTy(size * CHAR_BIT)),
-                  input, axis * size);
-    }
-
     void store_resource(const Input &input)
     {
         if (input.condition || input.slot_expression) {
@@ -87,7 +89,8 @@ private:
         }
         next_argument++;
         for (uint32_t i = 0; i < input.slot_count; i++)
-            store(fetch(input, ir.getInt32(next_word++)), input, i * WORD_SIZE);
+            store_at(ir, fetch(input, ir.getInt32(next_word++)), parameters[input.parameter],
+                     input.offset + i * WORD_SIZE);
     }
 
     Value *evaluate(const Expr *expression) { return ir.CreateCall(evaluators.lookup(expression)); }
@@ -117,6 +120,26 @@ llvm::Function *add_entry(Sema &sema, const FunctionDecl *kernel, const Signatur
         entry->setSubprogram(llvm::MDNode::replaceWithDistinct(scope->clone()));
     EntryBuilder(sema, entry, evaluators).build(kernel, signature, code);
     return entry;
+}
+
+void localise_position(Sema &sema, const VarDecl *variable, llvm::GlobalVariable *global)
+{
+    Input input = signature_of(sema, variable).inputs.front();
+    llvm::convertUsersOfConstantsToInstructions({global});
+    llvm::DenseMap<llvm::Function *, Value *> copies;
+    for (llvm::Use &use : llvm::make_early_inc_range(global->uses())) {
+        auto *user = dyn_cast<llvm::Instruction>(use.getUser());
+        if (!user)
+            continue;
+        Value *&copy = copies[user->getFunction()];
+        if (!copy) {
+            llvm::IRBuilder<> ir(&user->getFunction()->front().front());
+            Value *memory = allocate(ir, sema.Context, input.type);
+            store_position(ir, sema, input, memory);
+            copy = ir.CreateAddrSpaceCast(memory, global->getType());
+        }
+        use.set(copy);
+    }
 }
 
 } // namespace msl

@@ -14,5 +14,8 @@ using Evaluators = llvm::DenseMap<const Expr *, llvm::Function *>;
 llvm::Function *add_entry(Sema &sema, const FunctionDecl *kernel, const Signature &signature,
                           llvm::Function *code, const Evaluators &evaluators);
 
+// Replaces `global`, a position at program scope, by a local copy in each function that uses it.
+void localise_position(Sema &sema, const VarDecl *variable, llvm::GlobalVariable *global);
+
 } // namespace msl
 #endif

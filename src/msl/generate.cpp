@@ -26,6 +26,11 @@ FunctionDecl *function_returning(ASTContext &context, Expr *value, size_t number
     return function;
 }
 
+bool is_built_in(const llvm::GlobalObject &object)
+{
+    return object.getName().starts_with("sprue.") || object.getName().starts_with("llvm.");
+}
+
 class Generator
 {
 public:
@@ -54,9 +59,14 @@ public:
     void write(const llvm::GlobalValue *root, Generated &result)
     {
         llvm::Module &module = *clang->GetModule();
+        for (const ValueDecl *definition : result.reached)
+            if (const auto *variable = dyn_cast<VarDecl>(definition);
+                variable && is_position_variable(variable))
+                if (auto *global = module.getNamedGlobal(clang->GetMangledName(variable)))
+                    localise_position(parse.sema(), variable, global);
         tidy_module(module, root, parse);
         for (const llvm::GlobalObject &object : module.global_objects())
-            if (object.isDeclaration() && !object.getName().contains('.')) // as built-ins do
+            if (object.isDeclaration() && !object.use_empty() && !is_built_in(object))
                 result.imports.push_back(object.getName().str());
         llvm::raw_svector_ostream out(result.bitcode);
         llvm::WriteBitcodeToFile(module, out);

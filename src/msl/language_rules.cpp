@@ -2,7 +2,7 @@
 
 #include "msl/attributes.h"
 #include "msl/diagnostics.h"
-#include "msl/library_types.h"
+#include "msl/signature.h"
 #include "msl/walk.h"
 
 namespace msl
@@ -165,7 +165,11 @@ private:
     void check_program_variable(const VarDecl *variable)
     {
         QualType type = variable->getType();
-        if (space_of(type) == CONSTANT)
+        bool is_position = !signature_of(sema, variable).inputs.empty();
+        if (is_position && parse.dialect.version < 310)
+            report_tolerated(diagnostics, variable->getLocation(),
+                             "a position at program scope needs -std=metal3.1");
+        if (space_of(type) == CONSTANT || is_position_variable(variable))
             return;
         const char *rule = "a variable at program scope must be in the 'constant' address space";
         if (space_of(type) != THREAD || !type.isConstQualified())

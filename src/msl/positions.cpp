@@ -11,9 +11,12 @@ using Builder = llvm::IRBuilder<>;
 using llvm::Value;
 
 constexpr unsigned QUAD_WIDTH = 4;
+constexpr char ZERO_ON_EACH_AXIS[] = "0"; // in place of a built-in's name
 
 Value *on_axis(Builder &ir, StringRef built_in, unsigned axis)
 {
+    if (built_in == ZERO_ON_EACH_AXIS)
+        return ir.getInt32(0);
     return call_built_in(ir, built_in, ir.getInt32Ty(), ir.getInt32(axis));
 }
 
@@ -66,6 +69,9 @@ constexpr Position positions[] = {
     {"threads_per_threadgroup", "sprue.group_size"},
     {"dispatch_threads_per_threadgroup", "sprue.asked_group_size"},
     {"threadgroups_per_grid", "sprue.group_count"},
+    // The stage-in region, which no host can set, so that it is always the whole grid.
+    {"grid_origin", ZERO_ON_EACH_AXIS},
+    {"grid_size", "sprue.grid_size"},
     {"thread_index_in_threadgroup", nullptr, thread_index},
     {"thread_index_in_simdgroup", nullptr, lane},
     {"simdgroup_index_in_threadgroup", nullptr, simdgroup},
@@ -97,6 +103,13 @@ const Position *find_position(StringRef name)
         if (position.name == name)
             return &position;
     return nullptr;
+}
+
+bool is_position_variable(const VarDecl *variable)
+{
+    return llvm::any_of(
+        variable->specific_attrs<AnnotateAttr>(),
+        [](const AnnotateAttr *attribute) { return find_position(attribute->getAnnotation()); });
 }
 
 Value *call_built_in(Builder &ir, StringRef name, llvm::Type *result, ArrayRef<Value *> arguments)

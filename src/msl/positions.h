@@ -23,6 +23,9 @@ ArrayRef<Position> all_positions();
 // Null if the attribute is none of them.
 const Position *find_position(StringRef name);
 
+// As in `uint i [[thread_position_in_grid]];` at program scope.
+bool is_position_variable(const VarDecl *variable);
+
 // Calls a built-in of docs/kernel-ir.md, declaring it if need be.
 llvm::Value *call_built_in(llvm::IRBuilder<> &ir, StringRef name, llvm::Type *result,
                            ArrayRef<llvm::Value *> arguments = {});

@@ -33,9 +33,10 @@ struct ExternAttribute : ParsedAttrInfo {
             return AttributeApplied;
         if (!variable->getDeclContext()->getRedeclContext()->isFileContext())
             report_error(sema.Diags, attribute.getLoc(),
-                         "a function constant must be declared at program scope");
+                         "a variable with this attribute must be declared at program scope");
         variable->setStorageClass(SC_Extern);
         variable->setConstexpr(false);
+        variable->setType(variable->getType().withConst());
         return AttributeApplied;
     }
 };

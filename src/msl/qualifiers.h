@@ -2,7 +2,7 @@
 // Clang applies them before it checks a declaration, so they can change what it is.
 //
 //   sprue_static   makes a local variable static if it is `threadgroup` or `constant`
-//   sprue_extern   makes a function constant a declaration, which needs no value
+//   sprue_extern   makes a variable that an attribute gives its value a const declaration
 //   sprue_this(N)  puts a member function's object in address space N
 #ifndef SPRUE_MSL_QUALIFIERS_H
 #define SPRUE_MSL_QUALIFIERS_H

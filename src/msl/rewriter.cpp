@@ -224,13 +224,23 @@ void Rewriter::rewrite_space(size_t i, Space space)
     if (space == THREAD) {
         note_thread_sigils(i);
     } else if (qualifies_member_function(in, i)) {
-        size_t end = in.skip_to(i, {tok::l_brace, tok::semi, tok::colon, tok::equal});
-        edits.before[end] += "__attribute__((sprue_this(" + std::to_string(space) + ")))";
+        qualify_member_function(i, space);
     } else {
         write(spelling_of(space), i);
         if (is_in_parentheses())
             decay_array_parameter(i);
     }
+}
+
+void Rewriter::qualify_member_function(size_t i, Space space)
+{
+    std::string attribute = "__attribute__((sprue_this(" + std::to_string(space) + ")))";
+    size_t end = in.skip_to(i, {tok::l_brace, tok::semi, tok::colon, tok::equal, tok::arrow});
+    // After a trailing return type, it would belong to that type.
+    if (in[end].is(tok::arrow))
+        out.write_before_last(tok::kw_auto, attribute, in[i].getLocation());
+    else
+        edits.before[end] += attribute;
 }
 
 void Rewriter::note_thread_sigils(size_t i)

@@ -47,6 +47,7 @@ private:
     size_t rewrite_coherent(size_t i);
 
     void rewrite_space(size_t i, Space space);
+    void qualify_member_function(size_t i, Space space);
     void note_thread_sigils(size_t i);
     void decay_array_parameter(size_t i);
     void replace_native_vector(size_t i);

@@ -17,8 +17,6 @@ struct SlotKind {
 constexpr SlotKind slot_kinds[] = {
     {"buffer", 31}, {"threadgroup", 31}, {"texture", 128}, {"sampler", 16}};
 
-constexpr StringRef unsupported_inputs[] = {"stage_in", "grid_origin", "grid_size"};
-
 bool overlap(const Input &a, uint32_t slot, const Input &b)
 {
     return a.kind == b.kind && b.slot && slot < *b.slot + b.slot_count &&
@@ -44,8 +42,16 @@ public:
             input.name = parameter->getName();
             add(parameter, input);
         }
+        shorten_names();
         refuse_shared_slots();
         choose_missing_slots();
+        return std::move(signature);
+    }
+
+    Signature read(const VarDecl *variable)
+    {
+        if (is_position_variable(variable))
+            add(variable, Input{variable->getNameAsString()});
         return std::move(signature);
     }
 
@@ -86,7 +92,7 @@ private:
             StringRef name = attribute->getAnnotation();
             if ((input.position = find_position(name)))
                 return add_position(input);
-            if (llvm::is_contained(unsupported_inputs, name))
+            if (name == "stage_in")
                 return note_unsupported(input, "[[" + name + "]] in a kernel");
             if (!attribute_expression(attribute) && name != "raster_order_group")
                 return refuse(input, "cannot be [[" + name + "]]");
@@ -194,6 +200,20 @@ private:
         refuse(input, "is outside " + kind.attribute + " slots 0 to " + Twine(kind.count - 1));
     }
 
+    // A struct's member goes by its own name where that is unique, and else by "whole_member".
+    void shorten_names()
+    {
+        auto own_name = [](StringRef path) { return path.substr(path.rfind('.') + 1); };
+        llvm::StringMap<unsigned> counts;
+        for (const Input &input : signature.inputs)
+            counts[own_name(input.name)]++;
+        for (Input &input : signature.inputs) {
+            if (counts[own_name(input.name)] == 1)
+                input.name = own_name(input.name).str();
+            llvm::replace(input.name, '.', '_');
+        }
+    }
+
     void refuse_shared_slots()
     {
         for (const Input &input : signature.inputs)
@@ -225,6 +245,11 @@ private:
 Signature signature_of(Sema &sema, const FunctionDecl *kernel)
 {
     return Reader(sema).read(kernel);
+}
+
+Signature signature_of(Sema &sema, const VarDecl *variable)
+{
+    return Reader(sema).read(variable);
 }
 
 } // namespace msl

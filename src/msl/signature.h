@@ -36,5 +36,9 @@ struct Signature {
 // Reports what is invalid.
 Signature signature_of(Sema &sema, const FunctionDecl *kernel);
 
+// For a program-scope variable such as `uint i [[thread_position_in_grid]];`, its one input. For
+// any other variable, none.
+Signature signature_of(Sema &sema, const VarDecl *variable);
+
 } // namespace msl
 #endif

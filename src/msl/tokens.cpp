@@ -87,6 +87,15 @@ void TokenWriter::write(const Twine &text, SourceLocation location)
     }
 }
 
+void TokenWriter::write_before_last(tok::TokenKind kind, const Twine &text, SourceLocation location)
+{
+    auto end = ptrdiff_t(written.size()), place = end;
+    while (place > 0 && written[--place].isNot(kind)) {
+    }
+    write(text, location);
+    std::rotate(written.begin() + place, written.begin() + end, written.end());
+}
+
 void TokenWriter::hand_over(const Token &end_of_file)
 {
     written.push_back(end_of_file);

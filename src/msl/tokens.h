@@ -66,6 +66,9 @@ public:
     // The new tokens all take that location, so messages about them point at the user's text.
     void write(const Twine &text, SourceLocation location);
 
+    // The same, but just before the last token of that kind.
+    void write_before_last(tok::TokenKind kind, const Twine &text, SourceLocation location);
+
     // Gives the preprocessor what has been written so far, followed by `end_of_file`.
     void hand_over(const Token &end_of_file);
 

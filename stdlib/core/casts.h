@@ -12,8 +12,8 @@ namespace metal {
 
 using ::as_type;
 
-// Each of these is used as `(__repair<Tag>(), x)`. For an x that it is not meant for, the comma is the built-in
-// one, which changes nothing.
+// Each of these is used as `(__repair<Tag>(), x)`. For an x that it is not meant for, the comma is
+// the built-in one, which changes nothing.
 enum class __widening {};
 enum class __loading {};
 enum class __converting {};

@@ -94,7 +94,8 @@ template <class T> struct __common_limits {
     static constexpr bool traps = false;
     static constexpr bool tinyness_before = false;
     static constexpr float_denorm_style has_denorm = is_integer ? denorm_absent : denorm_present;
-    static constexpr float_round_style round_style = is_integer ? round_toward_zero : round_to_nearest;
+    static constexpr float_round_style round_style =
+        is_integer ? round_toward_zero : round_to_nearest;
     static constexpr int radix = 2;
 
     static constexpr T infinity() { return T(is_integer ? 0 : INFINITY); }

@@ -18,7 +18,8 @@ template <class T, int Columns, int Rows = Columns> struct matrix {
     }
 
     // Not one deduced pack, because columns are often written as bare braces.
-    template <int N = Columns, __IF(N == 2)> constexpr matrix(__column a, __column b) : columns{a, b}
+    template <int N = Columns, __IF(N == 2)>
+    constexpr matrix(__column a, __column b) : columns{a, b}
     {
     }
     template <int N = Columns, __IF(N == 3)>
@@ -52,7 +53,7 @@ template <class T, int Columns, int Rows = Columns> struct matrix {
             a.columns[i] op## = right_of_column;                                                   \
         return a;                                                                                  \
     }                                                                                              \
-    template <class M> constexpr M &operator op##=(this M &a, Right b)                             \
+    template <class M> constexpr M &operator op## = (this M & a, Right b)                          \
     {                                                                                              \
         a = a op b;                                                                                \
         return a;                                                                                  \
@@ -87,7 +88,8 @@ template <class T, int Columns, int Rows = Columns> struct matrix {
         return sums;
     }
 
-    template <int N> friend constexpr matrix<T, N, Rows> operator*(matrix a, matrix<T, N, Columns> b)
+    template <int N>
+    friend constexpr matrix<T, N, Rows> operator*(matrix a, matrix<T, N, Columns> b)
     {
         matrix<T, N, Rows> product{};
         for (int i = 0; i < N; i++)

@@ -73,9 +73,12 @@ template <class V, class... T> constexpr void __scatter(V from, T &...to)
     }
 
 // A macro cannot expand within itself, so each length has its own loop over the lanes.
-#define __EACH_2(F, ...) F(__VA_ARGS__, x, r) F(__VA_ARGS__, y, g) F(__VA_ARGS__, z, b) F(__VA_ARGS__, w, a)
-#define __EACH_3(F, ...) F(__VA_ARGS__, x, r) F(__VA_ARGS__, y, g) F(__VA_ARGS__, z, b) F(__VA_ARGS__, w, a)
-#define __EACH_4(F, ...) F(__VA_ARGS__, x, r) F(__VA_ARGS__, y, g) F(__VA_ARGS__, z, b) F(__VA_ARGS__, w, a)
+#define __EACH_2(F, ...)                                                                           \
+    F(__VA_ARGS__, x, r) F(__VA_ARGS__, y, g) F(__VA_ARGS__, z, b) F(__VA_ARGS__, w, a)
+#define __EACH_3(F, ...)                                                                           \
+    F(__VA_ARGS__, x, r) F(__VA_ARGS__, y, g) F(__VA_ARGS__, z, b) F(__VA_ARGS__, w, a)
+#define __EACH_4(F, ...)                                                                           \
+    F(__VA_ARGS__, x, r) F(__VA_ARGS__, y, g) F(__VA_ARGS__, z, b) F(__VA_ARGS__, w, a)
 #define __FROM_1(A, P) __COLOUR(P, A) __EACH_2(__FROM_2, A, P)
 #define __FROM_2(A, P, B, Q) __SWIZZLE(2, A##B, P##Q, v.A, v.B) __EACH_3(__FROM_3, A, P, B, Q)
 #define __FROM_3(A, P, B, Q, C, R)                                                                 \

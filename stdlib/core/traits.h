@@ -4,8 +4,8 @@
 
 namespace metal {
 
-// The width is an array's bound because that, like the width of Apple's vectors, can be deduced as a
-// template parameter of any integer type.
+// The width is an array's bound because that, like the width of Apple's vectors, can be deduced as
+// a template parameter of any integer type.
 template <class Lanes> struct __vec;
 template <class Lanes> struct __packed_vec;
 template <class T, int N> using vec = __vec<T[N]>;
@@ -31,7 +31,8 @@ template <class T> using __same = typename __identity<T>::type;
 
 template <bool, class T = void> struct enable_if {};
 template <class T> struct enable_if<true, T> : __identity<T> {};
-template <bool Condition, class T = void> using enable_if_t = typename enable_if<Condition, T>::type;
+template <bool Condition, class T = void>
+using enable_if_t = typename enable_if<Condition, T>::type;
 
 template <bool, class A, class B> struct conditional : __identity<A> {};
 template <class A, class B> struct conditional<false, A, B> : __identity<B> {};
@@ -65,7 +66,8 @@ template <class T, int N> struct __shape<packed_vec<T, N>> : __shape<vec<T, N>> 
 // For float4 these are float, 4 and, with U as int, int4.
 template <class T> using __lane = typename __shape<__plain<T>>::lane;
 template <class T> constexpr int __width = __shape<__plain<T>>::width;
-template <class T, class U> using __with_lanes = typename __shape<__plain<T>>::template with_lanes<U>;
+template <class T, class U>
+using __with_lanes = typename __shape<__plain<T>>::template with_lanes<U>;
 
 template <class T> constexpr bool __is_vector = !__is_same(__lane<T>, __plain<T>);
 template <class T> struct vec_elements : integral_constant<int, __width<T>> {};

@@ -5,17 +5,17 @@
 #define __FOR_2_TO_4(F, ...) F(__VA_ARGS__, 2) F(__VA_ARGS__, 3) F(__VA_ARGS__, 4)
 
 #define __FOR_EACH_SCALAR(F, ...)                                                                  \
-    F(bool, ##__VA_ARGS__) \
-    F(char, ##__VA_ARGS__) \
-    F(uchar, ##__VA_ARGS__) \
-    F(short, ##__VA_ARGS__) \
-    F(ushort, ##__VA_ARGS__) \
-    F(int, ##__VA_ARGS__) \
-    F(uint, ##__VA_ARGS__) \
-    F(long, ##__VA_ARGS__) \
-    F(ulong, ##__VA_ARGS__) \
-    F(half, ##__VA_ARGS__) \
-    F(bfloat, ##__VA_ARGS__) \
+    F(bool, ##__VA_ARGS__)                                                                         \
+    F(char, ##__VA_ARGS__)                                                                         \
+    F(uchar, ##__VA_ARGS__)                                                                        \
+    F(short, ##__VA_ARGS__)                                                                        \
+    F(ushort, ##__VA_ARGS__)                                                                       \
+    F(int, ##__VA_ARGS__)                                                                          \
+    F(uint, ##__VA_ARGS__)                                                                         \
+    F(long, ##__VA_ARGS__)                                                                         \
+    F(ulong, ##__VA_ARGS__)                                                                        \
+    F(half, ##__VA_ARGS__)                                                                         \
+    F(bfloat, ##__VA_ARGS__)                                                                       \
     F(float, ##__VA_ARGS__)
 
 #define __VECTORS_OF(T, F) __FOR_2_TO_4(F, T)

@@ -59,14 +59,13 @@ template <class T, int... I> struct __vector : __lanes<T, sizeof...(I)>, __swizz
     {
     }
 
-    template <class U> constexpr explicit __vector(__vector<U, I...> other)
-        : __storage{T(__cast_step<U>(other[I]))...}
+    template <class U>
+    constexpr explicit __vector(__vector<U, I...> other) : __storage{T(__cast_step<U>(other[I]))...}
     {
     }
 
-    template <class... Parts,
-              __IF((__width<Parts> + ... + 0) == __size && !(__is_convertible(Parts, T) && ...) &&
-                   (sizeof...(Parts) > 1))>
+    template <class... Parts, __IF((__width<Parts> + ... + 0) == __size &&
+                                   !(__is_convertible(Parts, T) && ...) && (sizeof...(Parts) > 1))>
     constexpr __vector(Parts... parts) : __storage{__pick<T, I>(parts...)...}
     {
     }
@@ -117,11 +116,17 @@ template <class T, int... I> struct __vector : __lanes<T, sizeof...(I)>, __swizz
 
     friend constexpr __value operator+(__value a) { return a; }
     friend constexpr __value operator-(__value a) { return __value(T(-a[I])...); }
-    friend constexpr __value operator~(__value a) { return __value(T(__is_same(T, bool) ? !a[I] : ~a[I])...); }
+    friend constexpr __value operator~(__value a)
+    {
+        return __value(T(__is_same(T, bool) ? !a[I] : ~a[I])...);
+    }
     friend constexpr __truths operator!(__value a) { return __truths(!a[I]...); }
 
 #define __COMPARISON(op)                                                                           \
-    friend constexpr __truths operator op(__value a, __value b) { return __truths((a[I] op b[I])...); }
+    friend constexpr __truths operator op(__value a, __value b)                                    \
+    {                                                                                              \
+        return __truths((a[I] op b[I])...);                                                        \
+    }
     __COMPARISON(==)
     __COMPARISON(!=)
     __COMPARISON(<)
@@ -134,14 +139,17 @@ template <class T, int... I> struct __vector : __lanes<T, sizeof...(I)>, __swizz
 
 // V keeps the alignment and the address space, so `p[i] += v` is one wide load and one wide store.
 #define __ASSIGNMENT(op, Right, ...)                                                               \
-    template <class V, ##__VA_ARGS__> constexpr V &operator op##=(this V &a, Right b)              \
+    template <class V, ##__VA_ARGS__> constexpr V &operator op## = (this V & a, Right b)           \
     {                                                                                              \
         a = __value(a) op b;                                                                       \
         return a;                                                                                  \
     }
 
 #define __ARITHMETIC(op)                                                                           \
-    friend constexpr __value operator op(__value a, __value b) { return __value(T(a[I] op b[I])...); } \
+    friend constexpr __value operator op(__value a, __value b)                                     \
+    {                                                                                              \
+        return __value(T(a[I] op b[I])...);                                                        \
+    }                                                                                              \
     __ASSIGNMENT(op, __value)
     __ARITHMETIC(+)
     __ARITHMETIC(-)
@@ -195,7 +203,7 @@ using __vector_base = __make_integer_seq<__vector_of<T>::template with_lanes, in
 
 // The front end marks both classes as plain data, which their constructors would prevent.
 #define __VECTOR_CLASS(name)                                                                       \
-    name<T[N]> : __vector_base<T, N>                                                                \
+    name<T[N]> : __vector_base<T, N>                                                               \
     {                                                                                              \
         using __base = __vector_base<T, N>;                                                        \
         using __base::__base;                                                                      \

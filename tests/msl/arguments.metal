@@ -40,6 +40,12 @@ kernel void short_positions(device ushort2 *out, ushort2 at [[thread_position_in
     }
 }
 
+// RUN: sprue run %s -k region --threads 5,6 out=9,9,9,9 --expect out=0,0,5,6
+kernel void region(device uint4 &out, uint2 origin [[grid_origin]], uint2 size [[grid_size]])
+{
+    out = uint4(origin, size);
+}
+
 struct Place {
     uint index [[thread_position_in_grid]];
 };
@@ -50,11 +56,19 @@ struct Resources {
     Place place;
 };
 
-// RUN: sprue run %s -k by_value --threads 3 all.step=7 all.out=zeros:3 --expect all.out=0,7,14
+// RUN: sprue run %s -k by_value --threads 3 step=7 out=zeros:3 --expect out=0,7,14
 kernel void by_value(Resources all)
 {
     all.out[all.place.index] = all.step * all.place.index;
 }
+
+uint2 here [[thread_position_in_grid]];
+ushort lane [[thread_index_in_simdgroup]];
+uint number() { return 100 * here.y + 10 * here.x + lane; }
+
+// RUN: sprue run %s -k program_scope --threads 2,2 --group-size 2,2 out=zeros:4 \
+// RUN:   --expect out=0,11,102,113
+kernel void program_scope(device uint *out) { out[2 * here.y + here.x] = number(); }
 
 struct Node {
     device Node *next;

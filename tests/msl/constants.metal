@@ -45,7 +45,8 @@ constant uint folded = 1u << too_far;
 // RUN:   --expect out=2,2,-4,2147483647,0,0,-1,-1
 kernel void undefined(device int *out)
 {
-    out[0] = 1 << 33;
+    const int local = 1 << 33;
+    out[0] = local;
     out[1] = folded;
     out[2] = -16 >> 66;
     out[3] = int(1e20);

@@ -70,8 +70,9 @@ template <class T> kernel void fill(device T *) {}
 template [[host_name("one")]] kernel void fill(device int *);
 // SIGNATURES: errors.metal:[[@LINE+1]]:{{[0-9]+}}: error: two functions are named 'one'
 template [[host_name("one")]] kernel void fill(device uint *);
-// SIGNATURES: errors.metal:[[@LINE+1]]:1: error: duplicate explicit instantiation
-template [[host_name("two")]] kernel void fill(device int *);
+// SIGNATURES: errors.metal:[[@LINE+1]]:1: error: this function is explicitly instantiated or specialized twice
+template [[host_name("two")]] kernel void fill(device half *);
+template [[host_name("three")]] kernel void fill(device half *);
 
 // SIGNATURES: errors.metal:[[@LINE+1]]:12: error: a kernel must return void
 kernel int k(device float *in [[buffer(0)]],

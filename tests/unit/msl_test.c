@@ -55,7 +55,8 @@ static void a_failure_spoils_no_other_kernel(void **state)
         assert_int_equal(msl_unit_compile(*state, "bad", &kernel, &error), SPRUE_ERROR_COMPILE);
         assert_int_equal(sprue_error_location(error).line, 5);
         sprue_error_release(error);
-        assert_int_equal(msl_unit_compile(*state, round ? "other" : "good", &kernel, NULL), SPRUE_OK);
+        assert_int_equal(msl_unit_compile(*state, round ? "other" : "good", &kernel, NULL),
+                         SPRUE_OK);
     }
     assert_int_equal(msl_unit_check(*state, NULL), SPRUE_ERROR_COMPILE);
     assert_int_equal(msl_unit_compile(*state, "absent", &kernel, NULL), SPRUE_ERROR_NOT_FOUND);
