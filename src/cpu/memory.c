@@ -23,6 +23,7 @@ enum {
     SLOT_GAP = 16 << 10,
     CLEARED_SLACK = 1 << 10, /* how much of the gap is zeroed again for a slot's next user */
     SLOTS_IN_SLAB = 64,
+    LEAST_FOR_HUGE_PAGES = 12 << 20, /* more than any slab */
     MAP_FLAGS = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE
 };
 
@@ -85,6 +86,9 @@ static char *allocate_block(uint64_t size)
         free_span(start, span);
         return NULL;
     }
+    /* Huge pages spare a streaming kernel its TLB misses. The largest buffers may be sparse. */
+    if (size >= LEAST_FOR_HUGE_PAGES && size <= GIB)
+        madvise(start + GRAIN, span - 2 * (uint64_t)GRAIN, MADV_HUGEPAGE);
     return start + 2 * (size_t)GRAIN;
 }
 
