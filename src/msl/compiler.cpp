@@ -21,14 +21,14 @@ namespace
 struct Session {
     Parse parse;
     Reach reach{parse};
-    std::optional<Catalog> catalog;
+    std::unique_ptr<Catalog> catalog;
     std::string warnings;
 
     explicit Session(const ParseRequest &request) : parse(request)
     {
         if (parse.has_failed())
             return;
-        catalog.emplace(parse);
+        catalog = std::make_unique<Catalog>(parse);
         for (ValueDecl *definition : catalog->definitions)
             reach.admit(definition);
         for (const EntryPoint &entry : catalog->entry_points)
@@ -125,7 +125,8 @@ json_t *compile(Session &session, StringRef name, blob &bitcode)
             constants.push_back(constant);
     Reflection reflect(session.parse.sema());
     const sprue_kernel_info *info =
-        reflect.kernel(is_kernel ? *entry : EntryPoint{name.str()}, code.signature, constants);
+        reflect.kernel(is_kernel ? *entry : EntryPoint{name.str(), SPRUE_STAGE_VISIBLE},
+                       code.signature, constants);
     if (session.parse.has_failed())
         return nullptr;
 
@@ -144,8 +145,12 @@ void check(Session &session)
 {
     session.reach.from(session.catalog->definitions);
     for (const EntryPoint &entry : session.catalog->entry_points) {
-        session.reach.from(entry.function);
-        if (entry.stage == SPRUE_STAGE_KERNEL && !session.parse.has_failed())
+        bool is_kernel = entry.stage == SPRUE_STAGE_KERNEL;
+        if (is_kernel)
+            session.reach.from_kernel(entry.function);
+        else
+            session.reach.from(entry.function);
+        if (is_kernel && !session.parse.has_failed())
             signature_of(session.parse.sema(), entry.function);
     }
     if (!session.parse.has_failed())

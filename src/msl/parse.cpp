@@ -122,10 +122,10 @@ void Parse::parse(const ParseRequest &request)
     if (clang.getDiagnostics().hasFatalErrorOccurred())
         return;
 
-    rewriter.emplace(preprocessor, tokens, request.repairs, dialect.version);
+    rewriter = std::make_unique<Rewriter>(preprocessor, tokens, request.repairs, dialect.version);
     size_t next = 0;
     if (request.may_defer && Deferral::is_worthwhile(tokens)) {
-        deferral.emplace(*parser, tokens);
+        deferral = std::make_unique<Deferral>(*parser, tokens);
         for (const DeferredKernel &kernel : deferral->kernels())
             rewriter->rewrite(std::exchange(next, kernel.end), kernel.first);
     }
@@ -136,7 +136,7 @@ void Parse::parse(const ParseRequest &request)
     // Clang looks at both only as it parses. The library has explicit object parameters.
     LangOptions &language = clang.getLangOpts();
     language.CPlusPlus23 = request.precompiled.empty();
-    language.DelayedTemplateParsing = deferral.has_value();
+    language.DelayedTemplateParsing = deferral != nullptr;
     parse_declarations();
     language.CPlusPlus23 = language.DelayedTemplateParsing = false;
     if (deferral)

@@ -35,8 +35,8 @@ public:
     Diagnostics diagnostics;
     CompilerInstance clang;
     Tokens tokens;
-    std::optional<Rewriter> rewriter;
-    std::optional<Deferral> deferral;
+    std::unique_ptr<Rewriter> rewriter; // null if preprocessing could not finish
+    std::unique_ptr<Deferral> deferral; // null if nothing was deferred
     bool may_contract = true; // no `#pragma METAL fp` forbids fusing a multiply and an add
     bool has_dropped_coherent = false;
     std::shared_ptr<PCHBuffer> precompiled_output;

@@ -112,7 +112,8 @@ bool Repairs::learn_from(const Parse &failed)
     }
     if (tried.size() > count)
         return true;
-    return failed.rewriter && failed.rewriter->notes.has_coherent &&
+    // The last resort, since it slows every access to device memory.
+    return !failed.deferral && failed.rewriter && failed.rewriter->notes.has_coherent &&
            !std::exchange(made.drops_coherent, true);
 }
 

@@ -216,12 +216,15 @@ private:
 
     void refuse_shared_slots()
     {
-        for (const Input &input : signature.inputs)
+        for (const Input &input : signature.inputs) {
+            if (!input.slot || input.condition)
+                continue;
+            uint32_t slot = *input.slot;
             for (const Input *other = signature.inputs.data(); other < &input; other++)
-                if (input.slot && overlap(input, *input.slot, *other) && !input.condition &&
-                    !other->condition)
+                if (overlap(input, slot, *other) && !other->condition)
                     refuse(input, "has the same " + slot_kinds[input.kind].attribute +
                                       " slot as '" + other->name + "'");
+        }
     }
 
     void choose_missing_slots()

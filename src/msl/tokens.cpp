@@ -89,9 +89,9 @@ void TokenWriter::write(const Twine &text, SourceLocation location)
 
 void TokenWriter::write_before_last(tok::TokenKind kind, const Twine &text, SourceLocation location)
 {
-    auto end = ptrdiff_t(written.size()), place = end;
-    while (place > 0 && written[--place].isNot(kind)) {
-    }
+    auto last = llvm::find_if(llvm::reverse(written), [&](const Token &t) { return t.is(kind); });
+    ptrdiff_t end = written.end() - written.begin();
+    ptrdiff_t place = last == written.rend() ? end : written.rend() - last - 1;
     write(text, location);
     std::rotate(written.begin() + place, written.begin() + end, written.end());
 }

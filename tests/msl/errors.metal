@@ -9,6 +9,7 @@
 // RUN: sprue compile %s -DMISSING %{refused}=MISSING
 // RUN: sprue compile %s -DLATE -k late_int --pipelines %{refused}=LATE
 // RUN: sprue compile %s -DLATE -k slope --pipelines %{refused}=STAGE
+// RUN: sprue compile %s -DRECURSION --pipelines %{refused}=RECURSION
 // RUN: sprue compile %s -DLATE -k fed --pipelines %{refused}=FED
 
 #include <metal_stdlib>
@@ -118,4 +119,10 @@ struct Fed {
 };
 // FED: errors.metal:[[@LINE+1]]:21: error: sprue does not support {{..}}stage_in{{..}} in a kernel
 kernel void fed(Fed in [[stage_in]]) {}
+#endif
+
+#ifdef RECURSION
+// RECURSION: errors.metal:[[@LINE+2]]:{{[0-9]+}}: error: the recursion of 'ways(int)' cannot be removed
+int ways(int n) { return n < 2 ? 1 : ways(n - 1) * ways(n - 2) + n; }
+kernel void k(device int *data) { *data = ways(*data); }
 #endif
