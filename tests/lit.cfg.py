@@ -24,7 +24,7 @@ for name, folders in {
 }.items():
     config.environment[name] = os.pathsep.join([*folders, os.environ.get(name, "")]).rstrip(":")
 
-cxx = "clang++-22 -std=c++17 -Wl,--no-as-needed"
+cxx = "clang++-22 -std=c++17 -fuse-ld=lld -Wl,--no-as-needed"
 config.substitutions += [
     ("%cxx_metal", f"{cxx} $(pkg-config --cflags --libs sprue-metal-cpp)"),
     ("%objcxx_metal", f"{cxx} $(pkg-config --cflags --libs sprue-objc)"),
