@@ -78,6 +78,7 @@ std::vector<std::string> Dialect::clang_arguments() const
 
         "-fno-elide-type", "-Wuninitialized", "-Wno-c++11-narrowing", "-Wno-c++20-extensions", "-Wno-c99-designator",
         "-Wno-deprecated-volatile", "-Wno-pragma-once-outside-header", "-Wno-undefined-internal",
+        "-Wno-elaborated-enum-base", // the NS_ENUM of Xcode's ShaderTypes.h
         // These would be about what the rewriter wrote.
         "-Wno-duplicate-decl-specifier", "-Wno-gcc-compat", "-Wno-ignored-attributes",
     };

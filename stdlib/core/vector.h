@@ -17,6 +17,10 @@ namespace std {
 template <class T> struct initializer_list {
     const T *__first;
     size_t __size;
+
+    constexpr const T *begin() const { return __first; }
+    constexpr const T *end() const { return __first + __size; }
+    constexpr size_t size() const { return __size; }
 };
 } // namespace std
 

@@ -3,6 +3,10 @@
 #include <metal_stdlib>
 using namespace metal;
 
+// As headers shared with Objective-C define it.
+#define NS_ENUM(type, name) enum name : type name; enum name : type
+typedef NS_ENUM(int32_t, TextureIndex) { TextureIndexOne = 1 };
+
 // RUN: sprue inspect %s -k slots --json | FileCheck %s --check-prefix=SLOTS
 // SLOTS:      "name": "first_free"
 // SLOTS:      "slot": 1,
@@ -18,7 +22,7 @@ using namespace metal;
 // SLOTS:      "max_threads": 64
 kernel void slots [[max_total_threads_per_threadgroup(8 * 8)]] (
     device float *first_free, [[buffer(0)]] constant float &given, device float *next_free,
-    array<texture2d<float>, 3> three, texture2d<float> one [[texture(1)]],
+    array<texture2d<float>, 3> three, texture2d<float> one [[texture(TextureIndexOne)]],
     threadgroup float *scratch [[maybe_unused]])
 {
 }
