@@ -10,6 +10,13 @@
 
 enum { THREADS = 8, QUEUES = 4, ROUNDS = 10, VALUES = 8 };
 
+/* Over the second half of the run. The sanitizers' own memory takes long to settle. */
+#if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
+enum { ALLOWED_GROWTH_KIB = 32 << 10 };
+#else
+enum { ALLOWED_GROWTH_KIB = 4 << 10 };
+#endif
+
 static int total = 8000;
 static sprue_queue *queues[QUEUES];
 static sprue_event *events[QUEUES];
@@ -164,7 +171,7 @@ TEST(many_threads_share_a_few_queues)
         resident[round] = resident_kib();
         print_message("%ld KiB resident after round %d\n", resident[round], round + 1);
     }
-    assert_true(resident[ROUNDS - 1] < resident[ROUNDS / 2] + 16L * 1024);
+    assert_true(resident[ROUNDS - 1] < resident[ROUNDS / 2] + ALLOWED_GROWTH_KIB);
 }
 
 int main(int argc, char **argv)
