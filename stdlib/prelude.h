@@ -1,11 +1,11 @@
 // The whole standard library. It is precompiled into libsprue and comes before every source file,
 // so <metal_stdlib> and its parts are empty. Headers that a file must ask for are in include/.
 //
-// To add a header, write it in MSL, begin it with `#pragma once`, and list it below after those that
-// it needs. Beyond MSL it may use Clang's built-ins, explicit object parameters, and pointers and
-// references with no address space, which bind to any. Begin private names with two underscores.
-// The front end drops the line numbers of all functions here, and reports an error in one of them,
-// such as a failed static_assert, at the user's line that led to it.
+// To add a header, write it in MSL, begin it with `#pragma once`, and list it below after those
+// that it needs. Beyond MSL it may use Clang's built-ins, explicit object parameters, and pointers
+// and references with no address space, which bind to any. Begin private names with two
+// underscores. The front end drops the line numbers of all functions here, and reports an error in
+// one of them, such as a failed static_assert, at the user's line that led to it.
 
 #include "core/macros.h"
 #include "core/scalars.h"
