@@ -43,9 +43,15 @@
     X(CommandQueueDescriptor)                                                                      \
     X(CompileOptions)                                                                              \
     X(ComputePassDescriptor)                                                                       \
-    X(ComputePipelineDescriptor) X(FunctionConstantValues) X(FunctionDescriptor) X(HeapDescriptor) \
-        X(IndirectCommandBufferDescriptor) X(PipelineBufferDescriptor) X(ResidencySetDescriptor)   \
-            X(SamplerDescriptor) X(TextureDescriptor)
+    X(ComputePipelineDescriptor)                                                                   \
+    X(FunctionConstantValues)                                                                      \
+    X(FunctionDescriptor)                                                                          \
+    X(HeapDescriptor)                                                                              \
+    X(IndirectCommandBufferDescriptor)                                                             \
+    X(PipelineBufferDescriptor)                                                                    \
+    X(ResidencySetDescriptor)                                                                      \
+    X(SamplerDescriptor)                                                                           \
+    X(TextureDescriptor)
 
 // X(name): Metal's other classes.
 #define OTHER_CLASSES(X)                                                                           \
@@ -56,7 +62,11 @@
     X(FunctionConstant)                                                                            \
     X(PipelineBufferDescriptorArray)                                                               \
     X(PointerType)                                                                                 \
-    X(SharedEventListener) X(StructMember) X(StructType) X(TextureReferenceType) X(Type)
+    X(SharedEventListener)                                                                         \
+    X(StructMember)                                                                                \
+    X(StructType)                                                                                  \
+    X(TextureReferenceType)                                                                        \
+    X(Type)
 
 // An object of the C API.
 @interface SprueWrapper : SprueObject <SprueDeviceChild>
