@@ -1,6 +1,6 @@
 #include "ir/flow.h"
 
-#include <string.h>
+#include "ir/builtins.h"
 
 uint32_t flow_node_of_block(const flow *graph, LLVMBasicBlockRef block)
 {
@@ -22,7 +22,37 @@ bool flow_dominates(const flow *graph, uint32_t above, uint32_t node)
     return node == above;
 }
 
-/* The reachable blocks in reverse postorder, a branch's first successor ahead of its second. */
+/* The blocks from which a barrier can be reached. */
+static ir_map find_ways_to_barriers(ir_context *ir, LLVMValueRef function)
+{
+    ir_map found = {0};
+    ir_list work = {0};
+    FOR_EACH_IN_FUNCTION (instruction, function)
+        if (builtin_of(instruction) == BUILTIN_BARRIER)
+            ir_list_add(ir, &work, LLVMGetInstructionParent(instruction));
+    while (work.count) {
+        LLVMBasicBlockRef block = work.items[--work.count];
+        if (ir_map_get(&found, block))
+            continue;
+        ir_map_put(ir, &found, block, block);
+        FOR_EACH_USE (use, LLVMBasicBlockAsValue(block))
+            ir_list_add(ir, &work, LLVMGetInstructionParent(LLVMGetUser(use)));
+    }
+    return found;
+}
+
+/* Lanes that end must do so before the others arrive at a barrier, so their way comes first. */
+static LLVMBasicBlockRef successor_in_order(LLVMBasicBlockRef block, unsigned index,
+                                            const ir_map *ways_to_barriers)
+{
+    LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
+    bool swaps = LLVMGetNumSuccessors(branch) == 2 &&
+                 ir_map_get(ways_to_barriers, LLVMGetSuccessor(branch, 0)) &&
+                 !ir_map_get(ways_to_barriers, LLVMGetSuccessor(branch, 1));
+    return LLVMGetSuccessor(branch, index ^ swaps);
+}
+
+/* The reachable blocks in reverse postorder. */
 static LLVMBasicBlockRef *order_blocks(ir_context *ir, LLVMValueRef function, uint32_t *count)
 {
     typedef struct visit {
@@ -33,7 +63,7 @@ static LLVMBasicBlockRef *order_blocks(ir_context *ir, LLVMValueRef function, ui
     uint32_t total = LLVMCountBasicBlocks(function), start = total, depth = 0;
     LLVMBasicBlockRef *order = IR_NEW(ir, LLVMBasicBlockRef, total);
     visit *stack = IR_NEW(ir, visit, total);
-    ir_map seen = {0};
+    ir_map seen = {0}, ways_to_barriers = find_ways_to_barriers(ir, function);
     LLVMBasicBlockRef next = LLVMGetEntryBasicBlock(function);
     do {
         if (next && !ir_map_get(&seen, next)) {
@@ -43,8 +73,7 @@ static LLVMBasicBlockRef *order_blocks(ir_context *ir, LLVMValueRef function, ui
         visit *top = &stack[depth - 1];
         next = NULL;
         if (top->successors_left)
-            next =
-                LLVMGetSuccessor(LLVMGetBasicBlockTerminator(top->block), --top->successors_left);
+            next = successor_in_order(top->block, --top->successors_left, &ways_to_barriers);
         else
             order[--start] = stack[--depth].block;
     } while (depth);

@@ -95,15 +95,31 @@ static bool source_loop_holds(ir_context *ir, const flow *graph, uint32_t header
     return false;
 }
 
-/* The innermost loop that holds `pinned` in the source but not in the graph, or NO_NODE. */
+/* Whether a node that only some turns run comes before a way out, which constants may make certain.
+ */
+static bool may_end_up_outside(const flow *graph, uint32_t header, uint32_t node)
+{
+    uint32_t latch = graph->nodes[header].loop_end - 1;
+    if (graph->nodes[node].loop != header || flow_dominates(graph, node, latch))
+        return false;
+    for (uint32_t n = node; n < latch; n++)
+        for (uint32_t i = 0; i < graph->nodes[n].successor_count; i++)
+            if (!flow_loop_holds(graph, header, graph->nodes[n].successors[i]))
+                return true;
+    return false;
+}
+
+/* The innermost loop that holds `pinned` in the source but perhaps not in the graph, or NO_NODE. */
 static uint32_t find_left_loop(ir_context *ir, const flow *graph, LLVMValueRef pinned)
 {
     uint32_t node = flow_node_of(graph, pinned);
     for (uint32_t above = graph->nodes[node].dominator; above != NO_NODE;
          above = graph->nodes[above].dominator) {
-        if (flow_is_header(graph, above) && !flow_loop_holds(graph, above, node) &&
-            !LLVMIsAPHINode(LLVMGetFirstInstruction(graph->nodes[above].block)) &&
-            source_loop_holds(ir, graph, above, pinned))
+        if (!flow_is_header(graph, above) ||
+            LLVMIsAPHINode(LLVMGetFirstInstruction(graph->nodes[above].block)))
+            continue;
+        if (flow_loop_holds(graph, above, node) ? may_end_up_outside(graph, above, node)
+                                                : source_loop_holds(ir, graph, above, pinned))
             return above;
     }
     return NO_NODE;

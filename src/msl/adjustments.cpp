@@ -20,10 +20,20 @@ Expr *unfoldable(ASTContext &context, Expr *value)
 void guard_operation(ASTContext &context, BinaryOperator *operation)
 {
     bool is_division = operation->getOpcode() == BO_Div || operation->getOpcode() == BO_Rem;
+    if (!(is_division || operation->isShiftOp()) || !operation->getType()->isIntegerType())
+        return;
+
+    // A count that holds such a shift itself has no value until that one is guarded.
     Expr *right = operation->getRHS();
+    for (llvm::SmallVector<Stmt *> inner{right}; !inner.empty();) {
+        Stmt *next = inner.pop_back_val();
+        if (auto *nested = dyn_cast_or_null<BinaryOperator>(next))
+            guard_operation(context, nested);
+        if (next)
+            inner.append(next->child_begin(), next->child_end());
+    }
     Expr::EvalResult result;
-    if (!(is_division || operation->isShiftOp()) || !operation->getType()->isIntegerType() ||
-        !right->EvaluateAsInt(result, context))
+    if (!right->EvaluateAsInt(result, context))
         return;
 
     const llvm::APSInt &value = result.Val.getInt();
