@@ -95,15 +95,16 @@ void builtin_describe(ir_context *ir, LLVMValueRef function)
     if (builtins[which].high)
         add_range(ir, function, builtins[which].low, builtins[which].high);
 
-    if (builtin_is_position(which))
+    if (builtin_is_position(which) && which != BUILTIN_NEVER)
         ir_add_attribute(ir, function, "speculatable", 0);
     if (builtin_is_convergent(which) || which == BUILTIN_RECONVERGE)
         ir_add_attribute(ir, function, "convergent", 0);
 
-    if (which <= BUILTIN_MATRIX_MULTIPLY || which == BUILTIN_CONSTANT_DEFINED)
-        ir_add_attribute(ir, function, "memory", NO_MEMORY);
-    else if (which == BUILTIN_RECONVERGE || which == BUILTIN_BIND)
+    /* Two calls of sprue.never must not become one, or the second branch would be decided. */
+    if (which == BUILTIN_NEVER || which == BUILTIN_RECONVERGE || which == BUILTIN_BIND)
         ir_add_attribute(ir, function, "memory", HIDDEN_STATE_ONLY);
+    else if (which <= BUILTIN_MATRIX_MULTIPLY || which == BUILTIN_CONSTANT_DEFINED)
+        ir_add_attribute(ir, function, "memory", NO_MEMORY);
 }
 
 LLVMValueRef builtin_call(ir_context *ir, builtin which, LLVMTypeRef result, LLVMValueRef argument)

@@ -21,6 +21,7 @@ kernel void certain_return(device int *out, uint i [[thread_position_in_grid]])
     for (uint turn = 0; !is_done; turn++) {
         if (turn >= i % 2) {
             bool always = true;
+            out[i] = simd_max(1);
             if (always)
                 out[i] = simd_sum(1);
             if (always)
