@@ -36,17 +36,14 @@ static bool has_scalars(const sprue_type *type)
     switch (type->kind) {
     case SPRUE_TYPE_SCALAR:
     case SPRUE_TYPE_VECTOR:
-    case SPRUE_TYPE_MATRIX:
-        return true;
-    case SPRUE_TYPE_ARRAY:
-        return type->count && has_scalars(type->element);
+    case SPRUE_TYPE_MATRIX: return true;
+    case SPRUE_TYPE_ARRAY: return type->count && has_scalars(type->element);
     case SPRUE_TYPE_STRUCT:
         for (uint32_t i = 0; i < type->member_count; i++)
             if (has_scalars(type->members[i]->type))
                 return true;
         return false;
-    default:
-        return false;
+    default: return false;
     }
 }
 
