@@ -62,7 +62,7 @@ struct Resources {
     device int *out [[buffer(2)]];
 };
 
-// RUN: sprue run %s -k by_value --threads 1 r.out=0,0 out=7 --expect 'r.out[1]=7'
+// RUN: sprue run %s -k by_value --threads 1 r_out=0,0 out=7 --expect 'r_out[1]=7'
 kernel void by_value(Resources r, device const int *out [[buffer(0)]])
 {
     r.out[1] = *out;
