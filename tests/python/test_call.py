@@ -191,7 +191,7 @@ def test_argument_buffers(lib):
 def test_a_struct_of_resources_by_value():
     source = "struct R { device int *out [[buffer(2)]]; }; kernel void k(R r) { *r.out = 7; }"
     out = np.zeros(1, np.int32)
-    sprue.compile(source).k(r={"out": out}, threads=1)
+    sprue.compile(source).k(out=out, threads=1)
     assert out[0] == 7
 
 

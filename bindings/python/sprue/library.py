@@ -187,7 +187,6 @@ class Kernel:
                 + _list_names(names, "")
             )
         values = dict(zip(names, by_position, strict=False))
-        by_name = _spread_structs(by_name, names)
         for name in by_name:
             if name in values:
                 raise ArgumentError(f"'{name}' is given twice")
@@ -196,17 +195,6 @@ class Kernel:
                     f"'{self.name}' has no argument named '{name}'; {_list_names(names, name)}"
                 )
         return values | by_name
-
-
-def _spread_structs(values: Mapping[str, Any], names: Collection[str]) -> dict[str, Any]:
-    """A struct of resources that a kernel takes by value is several arguments, such as "r.out"."""
-    spread: dict[str, Any] = {}
-    for name, value in values.items():
-        if isinstance(value, Mapping) and any(known.startswith(f"{name}.") for known in names):
-            spread |= _spread_structs({f"{name}.{key}": value[key] for key in value}, names)
-        else:
-            spread[name] = value
-    return spread
 
 
 _call_queues: WeakKeyDictionary[Device, Queue] = WeakKeyDictionary()
